@@ -1,0 +1,72 @@
+"""Flat shapes, lowered to shapely."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from trochoid.geometry import shapes
+from trochoid.geometry.curves import Arc, Floats, as_xy
+from trochoid.geometry.sampling import SHORTEST_EDGE, circle_facets, outline_vertices
+
+Region: TypeAlias = shapely.Geometry
+
+
+@lru_cache(maxsize=256)
+def to_region(shape: shapes.Shape, tolerance: float) -> Region:
+    match shape:
+        case shapes.Circle(radius):
+            count = circle_facets(radius, tolerance)
+            return shapely.Polygon(as_xy(Arc(0, radius, 0, 2 * np.pi).at(np.arange(count) / count)))
+        case shapes.Rectangle(width, depth):
+            return shapely.box(-width / 2, -depth / 2, width / 2, depth / 2)
+        case shapes.Polygon(points):
+            return shapely.Polygon(points)
+        case shapes.Outline():
+            return shapely.Polygon(as_xy(outline_vertices(shape, tolerance)))
+        case shapes.Union(members):
+            return _tidy(shapely.union_all([to_region(m, tolerance) for m in members]))
+        case shapes.Difference((first, *cutters)):
+            cut = shapely.union_all([to_region(cutter, tolerance) for cutter in cutters])
+            return _tidy(to_region(first, tolerance) - cut)
+        case shapes.Intersection(members):
+            return _tidy(shapely.intersection_all([to_region(m, tolerance) for m in members]))
+        case shapes.Placed(inner, pose):
+            (a, b, _, x), (c, d, _, y) = pose.matrix[:2]
+            return affinity.affine_transform(to_region(inner, tolerance), [a, b, c, d, x, y])
+        case shapes.Named(inner):
+            return to_region(inner, tolerance)
+    raise TypeError(f"{type(shape).__name__} is not a flat shape")
+
+
+def polygons(region: Region) -> list[shapely.Polygon]:
+    return [part for part in shapely.get_parts(region) if part.area > 0]
+
+
+def loops(region: Region) -> list[Floats]:
+    """Outer loops run counter-clockwise, each followed by its holes, clockwise."""
+    rings = shapely.get_rings(shapely.orient_polygons(polygons(region)))
+    return [shapely.get_coordinates(ring)[:-1] for ring in rings]
+
+
+def gap(fixed: Region, other: Region) -> float:
+    """As `shapely.distance`, which compares every pair of edges, but through an index."""
+    shapely.prepare(fixed)
+    return float(shapely.shortest_line(fixed, other).length)
+
+
+def distances_to_loop(points: Floats, loop: Floats) -> Floats:
+    edges = shapely.linestrings(np.stack([loop, np.roll(loop, -1, axis=0)], axis=1))
+    tree = shapely.STRtree(edges)
+    return tree.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1]
+
+
+def _tidy(region: Region) -> Region:
+    """A boolean can cut an edge a hair from its end; merge what it leaves."""
+    kept = [part for part in polygons(region) if part.area > SHORTEST_EDGE**2]
+    whole = kept[0] if len(kept) == 1 else shapely.MultiPolygon(kept)
+    return shapely.remove_repeated_points(whole, SHORTEST_EDGE)

@@ -1,0 +1,177 @@
+"""The shape tree. A part is described once, here, and each back end lowers it with one `match`.
+
+Lengths are in mm and angles in degrees. Leaves are exact: the tolerance comes in when lowering.
+Nodes compare by identity, which lets a back end cache a shared branch cheaply.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from trochoid.geometry.curves import Curve, Floats, Points
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Turns about x, y and z, in that order as in OpenSCAD, and then a move."""
+
+    move: Vector = (0, 0, 0)
+    turn: Vector = (0, 0, 0)
+
+    @property
+    def matrix(self) -> Floats:
+        matrix = np.eye(4)
+        for axis, degrees in zip(np.eye(3), self.turn, strict=True):
+            matrix[:3, :3] = rotation(axis, degrees) @ matrix[:3, :3]
+        matrix[:3, 3] = self.move
+        return matrix
+
+
+def rotation(axis: Vector | Floats, degrees: float) -> Floats:
+    """The 3 × 3 turn about a unit axis."""
+    # Rounding makes quarter turns exact, so that faces which should be flush stay flush.
+    cos, sin = (round(f(math.radians(degrees)), 15) for f in (math.cos, math.sin))
+    return cos * np.eye(3) + sin * np.cross(np.eye(3), axis) + (1 - cos) * np.outer(axis, axis)
+
+
+class Shape:
+    """A flat region or a solid. Booleans take two of the same sort."""
+
+    def __add__(self, other: Shape) -> Shape:
+        return Union((*(self.shapes if isinstance(self, Union) else (self,)), other))
+
+    def __sub__(self, other: Shape) -> Shape:
+        return Difference((*(self.shapes if isinstance(self, Difference) else (self,)), other))
+
+    def __and__(self, other: Shape) -> Shape:
+        return Intersection((self, other))
+
+    def moved(self, x: float = 0, y: float = 0, z: float = 0) -> Shape:
+        if isinstance(self, Placed):
+            dx, dy, dz = self.pose.move
+            return Placed(self.shape, Pose((x + dx, y + dy, z + dz), self.pose.turn))
+        return Placed(self, Pose((x, y, z)))
+
+    def turned(self, x: float = 0, y: float = 0, z: float = 0) -> Shape:
+        """About the origin. A flat region turns about z only."""
+        return Placed(self, Pose(turn=(x, y, z)))
+
+    def extruded(self, height: float, base: float = 0) -> Shape:
+        solid = Extrude(self, height)
+        return solid.moved(z=base) if base else solid
+
+    def revolved(self) -> Shape:
+        """About z: this region's x is the radius and its y the height."""
+        return Revolve(self)
+
+    def named(self, name: str) -> Shape:
+        """The name becomes an OpenSCAD module, and so is public and unique in a design."""
+        return Named(self, name)
+
+
+@dataclass(frozen=True, eq=False)
+class Circle(Shape):
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Rectangle(Shape):
+    """Centred on the origin."""
+
+    width: float
+    depth: float
+
+
+@dataclass(frozen=True, eq=False)
+class Polygon(Shape):
+    points: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(Shape):
+    """One loop of exact curves, given as half a tooth that runs counter-clockwise from +X.
+
+    The half is mirrored at its end, and the tooth is repeated round `laps` full turns.
+    """
+
+    half_tooth: tuple[Curve, ...]
+    teeth: int
+    laps: int = 1
+
+    @property
+    def pitch(self) -> float:
+        """Radians from one tooth to the next."""
+        return 2 * math.pi * self.laps / self.teeth
+
+    def mirrored(self, points: Points) -> Points:
+        """The points of the first half tooth, on the second."""
+        return points.conj() * np.exp(1j * self.pitch)
+
+
+@dataclass(frozen=True, eq=False)
+class Extrude(Shape):
+    region: Shape
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Revolve(Shape):
+    region: Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Union(Shape):
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Difference(Shape):
+    """The first shape less all the others."""
+
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Intersection(Shape):
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Placed(Shape):
+    shape: Shape
+    pose: Pose
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Shape):
+    shape: Shape
+    name: str
+
+
+def union(shapes: Iterable[Shape]) -> Shape:
+    first, *others = shapes
+    return Union((first, *others)) if others else first
+
+
+def polygon(*points: tuple[float, float]) -> Shape:
+    return Polygon(points)
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> Shape:
+    return Rectangle(right - left, top - bottom).moved((left + right) / 2, (bottom + top) / 2)
+
+
+def hexagon(across_flats: float) -> Shape:
+    """With a corner on +X."""
+    corners = across_flats / math.sqrt(3) * np.exp(1j * np.pi / 3 * np.arange(6))
+    return Polygon(tuple((corner.real, corner.imag) for corner in corners.tolist()))
+
+
+def cylinder(diameter: float, bottom: float, top: float) -> Shape:
+    return Circle(diameter / 2).extruded(top - bottom, bottom)
