@@ -1,0 +1,21 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded, so that a failure comes back. TROCHOID_SEARCH=1 tries new designs instead.
+settings.register_profile(
+    "trochoid",
+    derandomize=not os.environ.get("TROCHOID_SEARCH"),
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("trochoid")
+pytest.register_assert_rewrite("tests.judges")
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    """So that a default output folder never lands in the checkout."""
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,111 @@
+"""The independent programs that judge our files, and our own command line as a user meets it."""
+
+import contextlib
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import trimesh
+
+from trochoid.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+
+def program(name):
+    """Its path. A missing judge skips on a laptop, but fails in CI."""
+    if path := shutil.which(name):
+        return path
+    if os.environ.get("CI"):
+        pytest.fail(f"{name} is not installed")
+    return pytest.skip(f"{name} is not installed; tests/run installs it")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def codes(self):
+        return [finding["code"] for finding in self.json["findings"]]
+
+
+def cli(*words):
+    """Runs `trochoid` in this process. The first word may be a whole line of plain flags."""
+    argv = [*words[0].split(), *map(str, words[1:])] if words else []
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            status = main(argv)
+        except SystemExit as stop:
+            status = stop.code
+    assert "trochoid failed with" not in err.getvalue(), err.getvalue()
+    return Run(status, out.getvalue(), err.getvalue())
+
+
+def openscad_log(source, target, *options):
+    """Runs OpenSCAD and returns its complaints, which its exit status alone would hide."""
+    binary = ["--export-format", "binstl"] if target.suffix == ".stl" else []
+    command = [program("openscad"), "--hardwarnings", *binary, *options, "-o", target, source]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=500)
+    log = done.stderr + (target.read_text() if target.suffix == ".echo" else "")
+    complaints = re.findall(r"^.*(?:ERROR|WARNING|DEPRECATED).*$", log, re.MULTILINE)
+    return complaints or ([log] if done.returncode else [])
+
+
+def openscad(source, target, *options):
+    complaints = openscad_log(source, target, *options)
+    assert not complaints, "\n".join(complaints)
+    return target
+
+
+def render(code, folder, name="rendered"):
+    """OpenSCAD's mesh of some code, which may `use` files in the folder."""
+    source = folder / f"{name}.scad"
+    source.write_text(code, encoding="utf-8")
+    return trimesh.load_mesh(openscad(source, source.with_suffix(".stl")))
+
+
+def admesh_repairs(path):
+    """What admesh had to mend, by name. It exits 0 whatever it finds."""
+    report = subprocess.run([program("admesh"), path], capture_output=True, check=True).stdout
+    counts = dict(re.findall(r"^(\w[\w ]*?) *: +(\d+)", report.decode("latin-1"), re.MULTILINE))
+    wanted = dict.fromkeys(
+        [
+            "Total disconnected facets",
+            "Degenerate facets",
+            "Edges fixed",
+            "Facets removed",
+            "Facets added",
+            "Facets reversed",
+            "Backwards edges",
+            "Normals fixed",
+        ],
+        "0",
+    ) | {"Number of parts": "1"}
+    return {name: counts[name] for name in wanted if counts[name] != wanted[name]}
+
+
+def slice_to_gcode(path, *options):
+    """PrusaSlicer's G-code for a part."""
+    target = path.with_suffix(".gcode")
+    command = [program("prusa-slicer"), "--export-gcode", *options, "-o", target, path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert target.exists(), done.stdout + done.stderr
+    return target.read_text()
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}

@@ -1,0 +1,3 @@
+from trochoid.cli.main import main
+
+raise SystemExit(main())

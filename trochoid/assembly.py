@@ -1,0 +1,106 @@
+"""Parts, bought items and joints. One assembly feeds the files, the parts list and the physics.
+
+Everything is placed in the assembled frame, in mm, with every joint at zero.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from trochoid.geometry.curves import Floats
+from trochoid.geometry.shapes import Pose, Shape, Vector, rotation
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Something to make. `name` is its files' stem and its OpenSCAD module."""
+
+    name: str
+    shape: Shape  # as printed, standing on z = 0
+    colour: str
+    outline: Shape | None = None  # for a part that can be cut from sheet
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Bought:
+    """Something to buy. `shape` is the room it takes up, where that matters."""
+
+    name: str
+    description: str
+    shape: Shape | None = None
+    grams: float = 0.0
+    colour: str = "#9aa0a6"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Joint:
+    """Carries the link `name` on the link `parent`; a parent of None is the ground.
+
+    It moves by `ratio` times the value of `variable`: degrees for a hinge, mm for a slide.
+    """
+
+    name: str
+    variable: str
+    origin: Vector
+    axis: Vector
+    parent: str | None = None
+    kind: Literal["hinge", "slide"] = "hinge"
+    ratio: float = 1.0
+    travel: tuple[float, float] | None = None
+
+    def matrix(self, value: float) -> Floats:
+        matrix = np.eye(4)
+        if self.kind == "slide":
+            matrix[:3, 3] = np.multiply(self.axis, self.ratio * value)
+        else:
+            matrix[:3, :3] = rotation(self.axis, self.ratio * value)
+            matrix[:3, 3] = self.origin - matrix[:3, :3] @ self.origin
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One copy of an item, fixed to a link. `explode` is its move in the exploded view."""
+
+    item: Part | Bought
+    pose: Pose = Pose()  # noqa: RUF009 - a Pose is immutable
+    link: str | None = None
+    explode: Vector = (0, 0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    pieces: tuple[Piece, ...]
+    joints: tuple[Joint, ...] = ()  # parents first
+
+    @property
+    def parts(self) -> list[Part]:
+        return [item for item in self.counts() if isinstance(item, Part)]
+
+    @property
+    def variables(self) -> list[str]:
+        return list(dict.fromkeys(joint.variable for joint in self.joints))
+
+    def counts(self) -> dict[Part | Bought, int]:
+        """How many of each item there are. Items with one name are one item."""
+        first: dict[str, Part | Bought] = {}
+        counts: dict[Part | Bought, int] = {}
+        for piece in self.pieces:
+            item = first.setdefault(piece.item.name, piece.item)
+            counts[item] = counts.get(item, 0) + 1
+        return counts
+
+    def link_matrices(self, values: Mapping[str, float]) -> dict[str | None, Floats]:
+        """How far each link has moved from its zero pose. A variable left out is zero."""
+        matrices: dict[str | None, Floats] = {None: np.eye(4)}
+        for joint in self.joints:
+            matrices[joint.name] = matrices[joint.parent] @ joint.matrix(
+                values.get(joint.variable, 0.0)
+            )
+        return matrices

@@ -1,0 +1,43 @@
+"""A result as a short table or as JSON, with its messages on standard error."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from trochoid.result import Result, figure_rows
+
+
+def show(result: Result, as_json: bool) -> None:
+    for finding in result.findings:
+        print(f"{finding.severity}: {finding}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(_plain({"ok": result.ok, **asdict(result)}), indent=2))
+    elif result.figures or result.files:
+        print("\n".join(_table(result)))
+
+
+def _table(result: Result) -> Iterator[str]:
+    rows = list(figure_rows(result.figures))
+    width = max((len(label) for label, _ in rows), default=0)
+    yield from (f"{label:{width}}  {value}" for label, value in rows)
+    for folder in dict.fromkeys(path.parent for path in result.files):
+        yield f"wrote {folder}: {', '.join(p.name for p in result.files if p.parent == folder)}"
+    warnings = sum(finding.severity == "warning" for finding in result.findings)
+    verdict = "valid" if result.ok else "NOT VALID"
+    yield verdict + (f", with {warnings} warning{'s' * (warnings > 1)}" if warnings else "")
+
+
+def _plain(value: Any) -> Any:
+    """Strict JSON: no nan or infinity, and no digits that are only rounding noise."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float):
+        return float(f"{value:.15g}") if math.isfinite(value) else None
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -1,0 +1,1 @@
+"""Pendulum and cart rigs: their parts, motion and loads."""

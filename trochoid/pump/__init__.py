@@ -1,0 +1,1 @@
+"""Gerotor rotors and the pump around them."""
