@@ -1,0 +1,72 @@
+"""The speed targets of simulating, as ratios."""
+
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+from trochoid import motion, simulating
+
+# Desk-sized and undamped, so it stays wild: the hardest of the usual cases.
+CHAIN = """
+kind = "chain"
+link = [
+    {mass = 0.09, length = 0.20, centre = 0.11, inertia = 4e-4},
+    {mass = 0.06, length = 0.17, centre = 0.08, inertia = 1.8e-4},
+]
+"""
+ANGLES = [170, 90]
+USUAL_SECONDS = 10
+# Ten times the run, and a third more for noise and for the chaos taking another course.
+LINEAR = 13
+
+
+def rows():
+    """(label, measured ratio, target, met) for each target."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "chain.toml").write_text(CHAIN)
+        subject = simulating.load_subject(folder / "chain.toml")
+
+        def whole_run(seconds):
+            footing = simulating.Footing()
+            run = simulating.simulated_run(subject, footing, angles=ANGLES, seconds=seconds)
+            simulating.save(run, folder, [])
+
+        chain = subject.rig.chain
+        energy = motion.simulate(chain, ANGLES, seconds=USUAL_SECONDS).energy_j
+        hanging = motion.simulate(chain, [0, 0], seconds=1).energy_j[0]
+        drift = float(np.abs(energy - energy[0]).max() / -hanging / 1e-7)
+        usual = least_time(whole_run, USUAL_SECONDS)
+        speed = USUAL_SECONDS / usual
+        time_growth = least_time(whole_run, 10 * USUAL_SECONDS) / usual
+        memory = [
+            peak_memory(whole_run, seconds) for seconds in (USUAL_SECONDS, 10 * USUAL_SECONDS)
+        ]
+    memory_growth = memory[1] / memory[0]
+    return [
+        ("double pendulum, with loads and files / real time", speed, "≥ 10", speed >= 10),
+        ("its energy drift / 1e-7 of its scale", drift, "≤ 1", drift <= 1),
+        ("time of a run 10 × as long", time_growth, f"≤ {LINEAR}", time_growth <= LINEAR),
+        ("memory of a run 10 × as long", memory_growth, f"≤ {LINEAR}", memory_growth <= LINEAR),
+    ]
+
+
+def least_time(run, seconds):
+    times = []
+    for _ in range(2):
+        start = time.process_time()
+        run(seconds)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def peak_memory(run, seconds):
+    tracemalloc.start()
+    try:
+        run(seconds)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

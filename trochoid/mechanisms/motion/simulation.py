@@ -1,0 +1,235 @@
+"""Integrating a chain's motion."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from trochoid.findings import DesignError, Finding, flag, require_extra, round_down
+from trochoid.geometry.curves import Floats
+from trochoid.mechanisms.motion import options
+from trochoid.mechanisms.motion.chain import Chain
+from trochoid.mechanisms.motion.dynamics import Equations
+
+Force = Callable[[float, Floats], float]
+Progress = Callable[[float], None]
+
+# Keeps the energy of a wild ten-second swing to better than 1e-7 of its scale.
+_TOLERANCE = 1e-12
+# Samples times links, which is what memory grows with.
+MOST_SAMPLES = 3_000_000
+# A wild swing takes a few thousand evaluations a second; a force that jumps takes far more.
+_EVALUATIONS_PER_SECOND = 300_000
+_EVALUATIONS_TO_START = 15_000
+_BLOCK = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """A chain's motion, one row per time.
+
+    A row of `states` is the cart's position, if there is a cart, and the absolute angles, then
+    their rates, in SI and radians. `accelerations` are those of the positions and angles.
+    """
+
+    chain: Chain
+    times_s: Floats
+    states: Floats
+    accelerations: Floats
+    force_n: Floats  # on the cart; zero when there is none
+
+    @property
+    def angles_deg(self) -> Floats:
+        """One column per link, not wrapped."""
+        return np.degrees(self.states[:, self.chain.first_hinge : self.chain.size])
+
+    @property
+    def rates_deg_s(self) -> Floats:
+        return np.degrees(self.states[:, self.chain.size + self.chain.first_hinge :])
+
+    @property
+    def cart_position_m(self) -> Floats:
+        return self.states[:, 0] if self.chain.cart else np.zeros_like(self.times_s)
+
+    @property
+    def cart_speed_m_s(self) -> Floats:
+        return self.states[:, self.chain.size] if self.chain.cart else np.zeros_like(self.times_s)
+
+    @property
+    def energy_j(self) -> Floats:
+        """Kinetic and potential, with heights from the first hinge."""
+        return Equations(self.chain).energy(self.states)
+
+
+def simulate(
+    chain: Chain,
+    angles: Sequence[float],
+    rates: Sequence[float] | None = None,
+    *,
+    seconds: float = 10,
+    step: float = 0.01,
+    cart_speed: float = 0,
+    force: float | Force = 0,
+) -> Motion:
+    """The motion from `angles` (absolute degrees from hanging) and `rates` (degrees a second).
+
+    `force` acts on the cart, in N. It may be a function of the time and the state, which is in SI
+    and radians as `linearize` has it. Rows are `step` apart, and the last is at `seconds`.
+    """
+    start = starting_state(chain, angles, rates, cart_speed or None)
+    times = sample_times(chain, options.number("seconds", seconds), options.number("step", step))
+    return integrate(chain, start, times, read_force(chain, force or None))
+
+
+def starting_state(chain: Chain, angles: object, rates: object, cart_speed: object) -> Floats:
+    """From values as typed; None stands for one left out."""
+    if cart_speed is not None and not chain.cart:
+        raise options.unused("cart_speed", "this rig has no cart")
+    return np.concatenate(
+        [
+            [0.0] * chain.first_hinge,
+            np.radians(_one_per_link(chain, "angles", angles)),
+            [options.number("cart_speed", cart_speed)] * chain.first_hinge,
+            np.radians(_one_per_link(chain, "rates", rates)),
+        ]
+    )
+
+
+def read_force(chain: Chain, force: object) -> float | Force:
+    if force is not None and not chain.cart:
+        raise options.unused("force", "this rig has no cart")
+    return force if callable(force) else options.number("force", force)
+
+
+def sample_times(chain: Chain, seconds: float, step: float) -> Floats:
+    longest = MOST_SAMPLES / len(chain.links) * step
+    if seconds > longest * (1 + 1e-9):
+        message = (
+            f"--seconds {seconds:g} is too long: with {len(chain.links)} links "
+            f"sampled every {step:g} s the limit is {longest:.4g} s."
+        )
+        remedy = {"seconds": round_down(longest)}
+        raise DesignError(Finding("run-too-long", message, "error", seconds, longest, remedy))
+    return np.append(np.arange(math.ceil(seconds / step * (1 - 1e-12))) * step, seconds)
+
+
+def is_balanced(chain: Chain, start: Floats, force: float | Force) -> bool:
+    """At rest and undriven, with every link straight up or straight down."""
+    half_turns = start[chain.first_hinge : chain.size] / np.pi
+    in_line = np.abs(half_turns - half_turns.round()).max() < 1e-14
+    return bool(in_line and force == 0 and not start[chain.size :].any())
+
+
+def integrate(
+    chain: Chain,
+    start: Floats,
+    times: Floats,
+    force: float | Force = 0.0,
+    progress: Progress | None = None,
+) -> Motion:
+    """The motion at `times`, from the state `start` at the first of them."""
+    equations = Equations(chain)
+    require_extra("motion", "Simulating")
+    if is_balanced(chain, start, force):
+        # Integrating would let the rounding of sin π topple it.
+        still = np.zeros((len(times), chain.size))
+        return Motion(chain, times, np.tile(start, (len(times), 1)), still, still[:, 0])
+    states = _solve(equations, start, times, force, progress)
+    if callable(force):
+        forces = np.array([_force_at(force, t, s) for t, s in zip(times, states, strict=True)])
+    else:
+        forces = np.full(len(times), force)
+    accelerations = [equations.accelerations(states[b], forces[b]) for b in blocks(chain, times)]
+    return Motion(chain, times, states, np.concatenate(accelerations), forces)
+
+
+def blocks(chain: Chain, times: Floats) -> Iterator[slice]:
+    """Runs of rows, short enough that a matrix per row takes little memory."""
+    rows = _BLOCK // chain.size
+    return (slice(start, start + rows) for start in range(0, len(times), rows))
+
+
+def _solve(
+    equations: Equations,
+    start: Floats,
+    times: Floats,
+    force: float | Force,
+    progress: Progress | None,
+) -> Floats:
+    from scipy.integrate import ODEintWarning, odeint
+    from scipy.linalg.lapack import dposv
+
+    begin, span = times[0], times[-1] - times[0]
+    evaluations, reached = 0, 0.0
+
+    def slope(state: Floats, elapsed: float) -> Floats:
+        nonlocal evaluations, reached
+        evaluations, reached = evaluations + 1, elapsed
+        if evaluations % 1000 == 0:
+            if evaluations > _EVALUATIONS_TO_START + _EVALUATIONS_PER_SECOND * elapsed:
+                raise _too_violent(elapsed)
+            if progress:
+                progress(elapsed / span)
+        mass, forces = equations.terms(state)
+        forces[0] += _force_at(force, begin + elapsed, state) if callable(force) else force
+        return np.concatenate((state[equations.size :], dposv(mass, forces)[1]))
+
+    # LSODA: its stepping is compiled, and it turns implicit when friction makes a chain stiff.
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", ODEintWarning)
+        try:
+            states = odeint(
+                slope,
+                start,
+                times - begin,
+                rtol=_TOLERANCE,
+                atol=_TOLERANCE,
+                tcrit=[span],
+                # From rest, a longer step could leap over a brief push.
+                hmax=min(0.005, np.diff(times).max()) if callable(force) else 0.0,
+                mxstep=2**30,
+            )
+        except ODEintWarning:
+            raise _too_violent(reached) from None
+    if not np.isfinite(states).all():
+        raise _too_violent(reached)
+    return states
+
+
+def _force_at(force: Force, time: float, state: Floats) -> float:
+    # A copy, for the integrator's own array must not be changed or kept.
+    value = np.asarray(force(time, state.copy()), dtype=float)
+    if value.size != 1 or not math.isfinite(value.item()):
+        message = f"At {time:.4g} s the force function gave {value}. Return one finite number."
+        raise DesignError(Finding("bad-force", message))
+    return value.item()
+
+
+def _one_per_link(chain: Chain, name: str, given: object) -> list[float]:
+    count = len(chain.links)
+    items = [None] * count if given is None else np.ravel(np.array(given, dtype=object))
+    values = []
+    try:
+        for item in items:
+            values.append(options.number(name, item))
+    except DesignError as error:
+        fault = error.findings[0].message
+    else:
+        if len(values) == count:
+            return values
+        fault = f"{flag(name)} needs one value per link, with spaces between: {count} here."
+    works = (values + [options.number(name, None)] * count)[:count]
+    raise DesignError(Finding("out-of-range", fault, remedy={name: works}))
+
+
+def _too_violent(elapsed: float) -> DesignError:
+    message = (
+        f"After {elapsed:.3g} s the motion is too violent to follow, and the run would not end. "
+        "Check that the numbers are in SI, give very light links some inertia, "
+        "and use lower rates or a gentler, smoother force."
+    )
+    return DesignError(Finding("run-too-long", message))
