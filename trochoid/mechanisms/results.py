@@ -1,0 +1,99 @@
+"""From a laid-out rig to a product: its figures, its physics and its picture."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+import shapely
+
+from trochoid.geometry.curves import Floats
+from trochoid.geometry.mesh import section_region
+from trochoid.mass import KILOGRAMS_PER_GRAM, METRES_PER_MM
+from trochoid.mechanisms.checks import inspect_rig
+from trochoid.mechanisms.rig import Rig
+from trochoid.product import Figures, Patch, Physics, Product
+
+_GRAVITY = 9.80665
+_TO_FRONT_VIEW = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]])
+_PREVIEW_ANGLES = (35.0, 60.0)
+
+
+def rig_product(rig: Rig) -> Product:
+    links = _link_figures(rig)
+    drive_mass = rig.drive_grams * KILOGRAMS_PER_GRAM
+    outline = shapely.orient_polygons(shapely.MultiPoint(rig.footprint).convex_hull)
+    x, y, z = (coordinate * METRES_PER_MM for coordinate in rig.tip)
+    return Product(
+        design=rig.design,
+        assembly=rig.assembly,
+        figures=rig.figures
+        | {
+            "links": links,
+            "stand_mass_kg": rig.bodies[None].mass,
+            "frequencies_hz": _frequencies(list(links.values()), drive_mass).tolist(),
+        },
+        preview=_front_view(rig),
+        inspect=partial(inspect_rig, rig),
+        physics=Physics(
+            bodies=rig.bodies,
+            footprint=shapely.get_coordinates(outline)[:-1] * METRES_PER_MM,
+            friction=rig.friction,
+            tip=(x, y, z),
+            drive_mass=drive_mass,
+        ),
+    )
+
+
+def _link_figures(rig: Rig) -> dict[str, Figures]:
+    """Lengths run down from the link's own joint; the inertia is about its centre."""
+    joints = rig.assembly.joints
+    ends = [*(joint.origin for joint in joints[1:]), rig.tip]
+    links = {}
+    for joint, end in zip(joints, ends, strict=True):
+        body, top = rig.bodies[joint.name], joint.origin[2]
+        length = {"length_m": (top - end[2]) * METRES_PER_MM} if joint.kind == "hinge" else {}
+        links[joint.name] = {
+            "mass_kg": body.mass,
+            **length,
+            "centre_m": float(top * METRES_PER_MM - body.centre[2]),
+            "inertia_kg_m2": float(body.inertia[1, 1]),
+        }
+    return links
+
+
+def _frequencies(links: list[Figures], drive_mass: float) -> Floats:
+    """Of small undamped swings about hanging, in absolute angles."""
+    hinged = [link for link in links if "length_m" in link]
+    mass, length, centre, inertia = (
+        np.array([link[name] for link in hinged])
+        for name in ("mass_kg", "length_m", "centre_m", "inertia_kg_m2")
+    )
+    # How far each link's centre (row) moves sideways for a radian of each angle (column).
+    levers = np.tril(np.tile(length, (len(hinged), 1)), -1) + np.diag(centre)
+    moments = mass @ levers
+    kinetic = levers.T @ (mass[:, None] * levers) + np.diag(inertia)
+    if len(hinged) < len(links):
+        # A free cart recoils so as to keep the momentum zero, which takes out its own mode.
+        kinetic -= np.outer(moments, moments) / (sum(x["mass_kg"] for x in links) + drive_mass)
+    stiffness = np.sqrt(_GRAVITY * moments)
+    periods = 2 * np.pi * np.sqrt(np.linalg.eigvalsh(kinetic / np.outer(stiffness, stiffness)))
+    return np.sort(1 / periods)
+
+
+def _front_view(rig: Rig) -> tuple[Patch, ...]:
+    """In mid-swing, so that the links do not hide the stand or each other."""
+    hinges = [joint.variable for joint in rig.assembly.joints if joint.kind == "hinge"]
+    moves = rig.assembly.link_matrices(dict(zip(hinges, _PREVIEW_ANGLES, strict=False)))
+    seen = [
+        (
+            rig.meshes[item.name].solid.transform(_TO_FRONT_VIEW @ moves[p.link] @ p.pose.matrix),
+            item,
+        )
+        for p in rig.assembly.pieces
+        if (item := p.item).shape
+    ]
+    return tuple(
+        Patch(item.name, section_region(solid.project()), item.colour)
+        for solid, item in sorted(seen, key=lambda pair: pair[0].bounding_box()[5])
+    )
