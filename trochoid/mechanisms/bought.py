@@ -17,8 +17,12 @@ SLOT_LIP = 1.8  # from the mast's face to a T-nut in its slot
 _PITCH_DIAMETER = 0.9  # of a coarse thread, as a share of its size
 
 
+class RunningItem(Bought):
+    """Something with a joint inside it, so that two links are meant to touch it."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class BearingItem(Bought):
+class BearingItem(RunningItem):
     """A bearing, on the link that holds its outside. The checks find it by this type."""
 
     size: Bearing

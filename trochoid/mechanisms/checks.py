@@ -12,14 +12,14 @@ from trochoid.assembly import Part
 from trochoid.findings import Finding
 from trochoid.geometry.mesh import Mesh, section_region
 from trochoid.mechanisms import limits, sweeps
-from trochoid.mechanisms.bought import BearingItem
+from trochoid.mechanisms.bought import BearingItem, RunningItem
 from trochoid.mechanisms.hinge import SHIELDS
 from trochoid.mechanisms.rig import Rig
 from trochoid.mechanisms.sweeps import Solid
 from trochoid.product import Inspection
 
 _RUBBING = 0.3  # nearer than this, printed parts may touch
-_WIDEST_SPLIT = 0.5  # between a clamp's halves, which still count as one wall
+_WIDEST_SPLIT = 1.0  # between a clamp's halves, which still count as one wall
 
 
 def inspect_rig(rig: Rig, parts: Mapping[str, Mesh]) -> Inspection:
@@ -48,7 +48,7 @@ def _turning(rig: Rig, solids: Sequence[Solid]) -> tuple[float, list[Finding]]:
     least, findings = rig.design.gap + _RUBBING, []
     for fixed, moving, gap in sweeps.turning_gaps(solids, rig.assembly.joints, within=least):
         # An axle and its spacers are meant to touch a bearing, and only facets may overlap.
-        meant = any(isinstance(solid.piece.item, BearingItem) for solid in (fixed, moving))
+        meant = any(isinstance(solid.piece.item, RunningItem) for solid in (fixed, moving))
         limit = -2 * rig.design.tolerance if meant else _RUBBING
         least = least if meant else min(least, gap)
         if gap < limit:

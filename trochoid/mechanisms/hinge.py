@@ -22,7 +22,7 @@ END_SPACER = 2.0
 _LEAST_LIP = 2.0
 _LIP_WIDTH = 1.0
 _NOSE = 3.0
-_SPACER_COLOUR = "#f2c94c"
+SPACER_COLOUR = "#f2c94c"
 _SOLID = "Print solid."
 
 
@@ -92,7 +92,7 @@ class Hinge:
             (bore, 0), (foot, 0), (nose, length - _NOSE), (nose, length), (bore, length)
         )
         note = f"{_SOLID} The narrow end meets the bearing."
-        return Part(name, section.revolved(), _SPACER_COLOUR, note=note)
+        return Part(name, section.revolved(), SPACER_COLOUR, note=note)
 
     @cached_property
     def _inner_spacer(self) -> Part:
@@ -105,4 +105,4 @@ class Hinge:
 
     def _ring(self, name: str, length: float, note: str) -> Part:
         outline = bought.ring(self._nose_diameter, self.axle_hole)
-        return Part(name, outline.extruded(length), _SPACER_COLOUR, outline, note)
+        return Part(name, outline.extruded(length), SPACER_COLOUR, outline, note)

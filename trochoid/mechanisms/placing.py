@@ -44,16 +44,21 @@ class Axis:
         x, y, z = (o + distance * d for o, d in zip(self.origin, self.direction, strict=True))
         return x, y, z
 
-    def put(self, item: Part | Bought, foot: float, height: float) -> Piece:
-        """The item, standing at `foot`. A negative `height` turns it to face the other way."""
+    def put(
+        self, item: Part | Bought, foot: float, height: float, explode_at: float | None = None
+    ) -> Piece:
+        """The item, standing at `foot`. A negative `height` turns it to face the other way.
+
+        In the exploded view it moves as its middle does, or as the point `explode_at`.
+        """
         pose = Pose(self.at(foot), _TURNS[self.direction][height < 0])
-        spread = _SPREAD * (foot + height / 2) if self.direction == FORWARD else 0
-        return Piece(item, pose, self.link, (0, -spread, 0))
+        _, y, _ = self.at(foot + height / 2 if explode_at is None else explode_at)
+        in_stand = self.direction != FORWARD and y >= 0
+        return Piece(item, pose, self.link, (0, 0 if in_stand else _SPREAD * y, 0))
 
     def screw(self, size: Screw, length: float, head: float, way: int) -> Piece:
         """Its head bears at `head`, and it points along the axis if `way` is 1, or back if −1."""
-        piece = self.put(bought.screw(size, length), head, way)
-        return replace(piece, explode=(0, piece.explode[1] and piece.explode[1] + way * length, 0))
+        return self.put(bought.screw(size, length), head, way, head - way * length / _SPREAD)
 
     def nut(self, size: Screw, face: float, way: int) -> Piece:
         return self.put(bought.nut(size), face, way * size.nut_height)
