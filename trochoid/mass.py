@@ -14,6 +14,7 @@ from trochoid.assembly import Assembly, Bought
 from trochoid.geometry.curves import Floats
 from trochoid.geometry.mesh import Mesh
 
+GRAVITY = 9.80665
 METRES_PER_MM = 1e-3
 KILOGRAMS_PER_GRAM = 1e-3
 _CC_PER_MM3 = 1e-3

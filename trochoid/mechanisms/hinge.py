@@ -84,12 +84,12 @@ class Hinge:
 
     def standoff(self, name: str, length: float) -> Part:
         """A spacer with a wide foot, to stand square, and a nose for the inner race."""
-        if length < _NOSE + 1:
+        if length < _NOSE + 2:
             return self._ring(name, length, _SOLID)
         bore, nose = self.axle_hole / 2, self._nose_diameter / 2
-        foot = min(nose + length - _NOSE, self.bearing.diameter / 2 - _LIP_WIDTH)
+        foot = min(nose + length - _NOSE - 1, self.bearing.diameter / 2 - _LIP_WIDTH)
         section = polygon(
-            (bore, 0), (foot, 0), (nose, length - _NOSE), (nose, length), (bore, length)
+            (bore, 0), (foot, 0), (foot, 1), (nose, length - _NOSE), (nose, length), (bore, length)
         )
         note = f"{_SOLID} The narrow end meets the bearing."
         return Part(name, section.revolved(), SPACER_COLOUR, note=note)

@@ -33,6 +33,7 @@ class Axis:
     origin: Vector
     direction: Vector = FORWARD
     link: str | None = None
+    spread: float = _SPREAD
 
     def on(self, link: str | None) -> Axis:
         return replace(self, link=link)
@@ -53,8 +54,7 @@ class Axis:
         """
         pose = Pose(self.at(foot), _TURNS[self.direction][height < 0])
         _, y, _ = self.at(foot + height / 2 if explode_at is None else explode_at)
-        in_stand = self.direction != FORWARD and y >= 0
-        return Piece(item, pose, self.link, (0, 0 if in_stand else _SPREAD * y, 0))
+        return Piece(item, pose, self.link, (0, self.spread * y, 0))
 
     def screw(self, size: Screw, length: float, head: float, way: int) -> Piece:
         """Its head bears at `head`, and it points along the axis if `way` is 1, or back if −1."""

@@ -9,12 +9,11 @@ import shapely
 
 from trochoid.geometry.curves import Floats
 from trochoid.geometry.mesh import section_region
-from trochoid.mass import KILOGRAMS_PER_GRAM, METRES_PER_MM
+from trochoid.mass import GRAVITY, KILOGRAMS_PER_GRAM, METRES_PER_MM
 from trochoid.mechanisms.checks import inspect_rig
 from trochoid.mechanisms.rig import Rig
 from trochoid.product import Figures, Patch, Physics, Product
 
-_GRAVITY = 9.80665
 _TO_FRONT_VIEW = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]])
 _PREVIEW_ANGLES = (35.0, 60.0)
 
@@ -76,7 +75,7 @@ def _frequencies(links: list[Figures], drive_mass: float) -> Floats:
     if len(hinged) < len(links):
         # A free cart recoils so as to keep the momentum zero, which takes out its own mode.
         kinetic -= np.outer(moments, moments) / (sum(x["mass_kg"] for x in links) + drive_mass)
-    stiffness = np.sqrt(_GRAVITY * moments)
+    stiffness = np.sqrt(GRAVITY * moments)
     periods = 2 * np.pi * np.sqrt(np.linalg.eigvalsh(kinetic / np.outer(stiffness, stiffness)))
     return np.sort(1 / periods)
 

@@ -61,7 +61,7 @@ class Stand:
         return [(x + dx, _MAST_Y + dy) for dx, dy in chamfered_corners(*self._edges, _CHAMFER)]
 
     def pieces(self, x: float) -> list[Piece]:
-        upright, bolt = Axis((x, _MAST_Y, 0), UP), self._bolt
+        upright, bolt = Axis((x, _MAST_Y, 0), UP, spread=0), self._bolt
         length = self.top - BASE_THICKNESS
         pieces = [
             upright.put(self._base, BASE_THICKNESS, -BASE_THICKNESS),
@@ -69,10 +69,10 @@ class Stand:
             upright.put(bought.mast(length), BASE_THICKNESS, length),
         ]
         for dx, dy in corners(_FLANGE_SCREWS, _FLANGE_SCREWS):
-            axis = Axis((x + dx, _MAST_Y + dy, 0), UP)
+            axis = Axis((x + dx, _MAST_Y + dy, 0), UP, spread=0)
             pieces += axis.bolt(bolt, self._counterbore, BASE_THICKNESS + _FLANGE_THICKNESS)
         for height in _SOCKET_SCREWS:
-            axis = Axis((x, _MAST_Y, BASE_THICKNESS + height), RIGHT)
+            axis = Axis((x, _MAST_Y, BASE_THICKNESS + height), RIGHT, spread=0)
             for way in (1, -1):
                 face = -way * bought.MAST_WIDTH / 2
                 pieces += axis.mast_screw(bolt, face, way)
