@@ -65,6 +65,7 @@ FORMS = {
     "a row twice": (lambda: with_line(30, table().splitlines()[30]), ""),
     "capitals": (lambda: table(headings=["Time (S)", "ANGLE 1 [°]", "Angle 2 (Deg)"]), ""),
     "a row of units": (lambda: table(headings=["t,θ1,θ2\ns", "deg", "deg"]), ""),
+    "units twice": (lambda: with_line(1, "s,deg,deg"), ""),
     "other order": (lambda: table(truth()[:, ::-1], HEADINGS[::-1]), ""),
     "wrapped": (lambda: table(truth() % 360), ""),
     "radians": (lambda: table(in_radians(), ["t", "theta1_rad", "theta2_rad"]), ""),
@@ -100,6 +101,14 @@ def test_noisy_uneven_samples_give_the_true_loads():
     assert np.sqrt(np.mean(error**2)) < 0.05 * rows["support_z_n"].mean()
 
 
+def test_a_noisy_video_tells_the_right_model_from_a_wrong_one():
+    motion = simulate(DESK, [-30, 20], [400, -80], seconds=2, step=1 / 30)
+    noisy = motion.angles_deg + np.random.default_rng(6).normal(0, 0.15, motion.angles_deg.shape)
+    text = table(np.column_stack([motion.times_s, noisy]))
+    assert replay(text).json["figures"]["rms_difference_deg"] < 1
+    assert replay(text, design=chain_file(gravity=9)).json["figures"]["rms_difference_deg"] > 5
+
+
 def test_a_lower_cutoff_smooths_more():
     def peak(flags):
         return replay(table(), flags).json["figures"]["peak_rates_deg_s"][1]
@@ -124,8 +133,10 @@ def test_it_replays_its_own_output_but_never_over_it():
     assert cli(line, "-o", "scad_out/simulate").codes == ["overwrites-input"]
 
 
-def test_a_missing_value_and_a_wrong_convention_are_warned_of():
+def test_missing_values_few_rows_and_a_wrong_convention_are_warned_of():
+    assert "sparse-recording" in replay(table(truth()[::15])).codes
     assert replay(with_line(40, "0.195,,12", replacing=1)).codes == ["rows-skipped"]
+    assert replay(with_line(1, "0,nan,nan", replacing=1)).codes == ["rows-skipped"]
     assert replay(table(truth() - [0, 90, 90])).codes == ["poor-fit"]
 
 
@@ -137,6 +148,8 @@ def test_a_missing_value_and_a_wrong_convention_are_warned_of():
         (lambda: "Title\n" + table(np.delete(truth(), range(20, 60), 0)), "", "before row 23"),
         (lambda: with_line(9, "0.04,1O,4", replacing=1), "", "Row 10 has '1O'"),
         (lambda: with_line(9, '0.04,"1,234",4', replacing=1), "", "Row 10 has 1,234"),
+        (lambda: with_line(9, "#DIV/0!,1,4", replacing=1), "", "Row 10 has '#DIV/0!'"),
+        (lambda: table(truth() * [1, 1, np.nan]), "", "angle2_deg holds no numbers"),
         (lambda: table(mark=","), "", "Row 2 has more cells"),
         (lambda: table(headings=["t", "angle1", "angle2"]), "", "Use --angle-unit deg."),
         (lambda: table(truth() * [1e3, 1, 1], ["t", *HEADINGS[1:]]), "", "Use --time-unit ms."),

@@ -57,6 +57,9 @@ def read_recording(text: str, chain: Chain, reading: Reading) -> Recording:
     _refuse_unused(layout, chain, reading)
     needed = [layout.time, *layout.cart, *layout.angles, *layout.tracks, *layout.force]
     numbers, values = table.numbers(needed + layout.rates)
+    for column, cells in zip(needed, values.T, strict=False):
+        if np.isnan(cells).all():
+            raise refusal(f"{column.heading} holds no numbers. Choose another with --columns.")
     complete = np.isfinite(values[:, : len(needed)].sum(axis=1))
     findings = _skipped(np.array(numbers)[~complete].tolist())
     # A logger may write a row twice.

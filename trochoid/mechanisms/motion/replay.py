@@ -26,6 +26,10 @@ from trochoid.mechanisms.motion.simulation import (
 # take an encoder's steps for motion, since they are not random.
 _CUTOFF_BOUNDS = (1.5, 15)
 _DRIVE_HZ = 30  # a motor can shake a cart this fast, however slow its pole
+# The starting rates are fitted to this much of the recording: too little to hide a wrong model.
+_FITTED_S, _FITTED_ROWS = 0.2, 4
+_LEAST_ROWS_PER_SWING = 10
+_LARGEST_TURN = np.radians(45)  # from one row to the next
 # Chaos parts any two runs in the end, but not as soon as this.
 _EARLY_S = 0.5
 _POOR_FIT = 0.5  # of the recorded angles' own spread
@@ -53,8 +57,9 @@ def replay(
     implied = [equations.drive(states[b], accelerations[b]) for b in blocks(chain, times)]
     measured = Motion(chain, times, states, accelerations, np.hstack(implied) * bool(chain.cart))
 
-    start = states[0]
-    if recording.starting_rates is not None:
+    if recording.starting_rates is None:
+        start = _fitted_start(chain, recording, states[0], drive)
+    else:
         start = np.concatenate([recording.coordinates[0], recording.starting_rates])
     simulated = integrate(chain, start, times, drive, progress)
     difference = simulated.states[:, : chain.size] - recording.coordinates
@@ -62,8 +67,26 @@ def replay(
     figures = {"rms_difference_deg": float(np.degrees(_rms(difference[angles])))}
     if chain.cart:
         figures["rms_cart_difference_m"] = _rms(difference[:, 0])
-    findings = _poor_fit(times, recording.coordinates[angles], difference[angles])
+    findings = _too_sparse(equations, times, recording.coordinates[angles])
+    findings += _poor_fit(times, recording.coordinates[angles], difference[angles])
     return Replay(measured, simulated, figures | {"cutoff_hz": hertz}, findings)
+
+
+def _fitted_start(
+    chain: Chain, recording: Recording, smoothed: Floats, drive: float | Force
+) -> Floats:
+    """With the rates that best lead into the first rows: a spline's slope is poor at its end."""
+    from scipy.optimize import least_squares
+
+    rows = max(_FITTED_ROWS, int(np.searchsorted(recording.times, _FITTED_S)))
+    position, rates = np.split(smoothed, 2)
+
+    def misfit(trial: Floats) -> Floats:
+        motion = integrate(chain, np.append(position, trial), recording.times[:rows], drive)
+        return (motion.states[:, : chain.size] - recording.coordinates[:rows]).ravel()
+
+    # Nearly linear over so short a time, so a few steps settle it.
+    return np.append(position, least_squares(misfit, rates, max_nfev=4).x)
 
 
 def _drive(chain: Chain, recording: Recording, force: object) -> float | Force:
@@ -90,6 +113,18 @@ def _cutoff(equations: Equations, recording: Recording, given: object) -> float:
         remedy = {"cutoff": round_down(limit)}
         raise DesignError(Finding("out-of-range", message, "error", cutoff, limit, remedy))
     return cutoff
+
+
+def _too_sparse(equations: Equations, times: Floats, angles: Floats) -> list[Finding]:
+    rate = 2 * smoothing.nyquist(times)
+    needed = _LEAST_ROWS_PER_SWING * max(equations.frequencies_hz(), default=0)
+    if rate >= needed and np.abs(np.diff(angles, axis=0)).max() <= _LARGEST_TURN:
+        return []
+    message = (
+        f"{rate:.3g} rows a second are too few for this motion: peak loads will read low, "
+        "and whole turns may be lost. Record at a higher rate."
+    )
+    return [Finding("sparse-recording", message, "warning")]
 
 
 def _poor_fit(times: Floats, angles: Floats, difference: Floats) -> list[Finding]:

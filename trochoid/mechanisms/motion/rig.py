@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from trochoid.geometry.curves import Floats
-from trochoid.mass import Body
+from trochoid.mass import METRES_PER_MM, Body
 from trochoid.mechanisms.motion.chain import Cart, Chain, Link
 from trochoid.mechanisms.motion.loads import MovingLink, loads
 from trochoid.mechanisms.motion.simulation import Motion, blocks
@@ -16,7 +16,6 @@ from trochoid.mechanisms.motion.simulation import Motion, blocks
 if TYPE_CHECKING:
     from trochoid.product import Product
 
-_METRES_PER_MM = 1e-3
 _ALONG = np.array([1.0, 0, 0])
 _AXIS = np.array([0, -1.0, 0])
 _DOWN = np.array([0, 0, -1.0])
@@ -67,7 +66,7 @@ def rig_of_product(product: Product) -> Rig:
     physics, joints = product.physics, product.assembly.joints
     assert physics, "only a rig moves"
     bodies = tuple(physics.bodies[joint.name] for joint in joints)
-    origins = np.array([joint.origin for joint in joints]) * _METRES_PER_MM
+    origins = np.array([joint.origin for joint in joints]) * METRES_PER_MM
     tip = np.array(physics.tip, dtype=float)
     ends = [*origins[1:], tip]
     cart, travel, links = None, None, []
@@ -76,7 +75,7 @@ def rig_of_product(product: Product) -> Rig:
         if joint.kind == "slide":
             cart = Cart(mass=body.mass, friction=friction, drive_mass=physics.drive_mass)
             if joint.travel:
-                travel = (joint.travel[0] * _METRES_PER_MM, joint.travel[1] * _METRES_PER_MM)
+                travel = (joint.travel[0] * METRES_PER_MM, joint.travel[1] * METRES_PER_MM)
         else:
             link = Link(
                 mass=body.mass,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +26,9 @@ MOST_SAMPLES = 3_000_000
 # A wild swing takes a few thousand evaluations a second; a force that jumps takes far more.
 _EVALUATIONS_PER_SECOND = 300_000
 _EVALUATIONS_TO_START = 15_000
+# LSODA may take a whip for stiffness, and then keep to its slower method. A restart undoes that.
+_RESTART_S = 1.0
+_LONGEST_DRIVEN_STEP_S = 0.005
 _BLOCK = 20_000
 
 
@@ -131,7 +135,7 @@ def integrate(
     force: float | Force = 0.0,
     progress: Progress | None = None,
 ) -> Motion:
-    """The motion at `times`, from the state `start` at the first of them."""
+    """The motion at `times`, which start at 0, from the state `start`."""
     equations = Equations(chain)
     require_extra("motion", "Simulating")
     if is_balanced(chain, start, force):
@@ -160,39 +164,42 @@ def _solve(
     force: float | Force,
     progress: Progress | None,
 ) -> Floats:
+    """By LSODA: its stepping is compiled, and it turns implicit if friction makes a chain stiff."""
     from scipy.integrate import ODEintWarning, odeint
     from scipy.linalg.lapack import dposv
 
-    begin, span = times[0], times[-1] - times[0]
     evaluations, reached = 0, 0.0
 
-    def slope(state: Floats, elapsed: float) -> Floats:
+    def slope(state: Floats, time: float) -> Floats:
         nonlocal evaluations, reached
-        evaluations, reached = evaluations + 1, elapsed
+        evaluations, reached = evaluations + 1, time
         if evaluations % 1000 == 0:
-            if evaluations > _EVALUATIONS_TO_START + _EVALUATIONS_PER_SECOND * elapsed:
-                raise _too_violent(elapsed)
+            if evaluations > _EVALUATIONS_TO_START + _EVALUATIONS_PER_SECOND * time:
+                raise _too_violent(time)
             if progress:
-                progress(elapsed / span)
+                progress(time / times[-1])
         mass, forces = equations.terms(state)
-        forces[0] += _force_at(force, begin + elapsed, state) if callable(force) else force
+        forces[0] += _force_at(force, time, state) if callable(force) else force
         return np.concatenate((state[equations.size :], dposv(mass, forces)[1]))
 
-    # LSODA: its stepping is compiled, and it turns implicit when friction makes a chain stiff.
+    states = np.tile(start, (len(times), 1))
+    # From rest, a long step could leap over a brief push.
+    longest_step = min(_LONGEST_DRIVEN_STEP_S, np.diff(times).max()) if callable(force) else 0.0
+    restarts = np.searchsorted(times, np.arange(0, times[-1], _RESTART_S))
     with warnings.catch_warnings():
         warnings.simplefilter("error", ODEintWarning)
         try:
-            states = odeint(
-                slope,
-                start,
-                times - begin,
-                rtol=_TOLERANCE,
-                atol=_TOLERANCE,
-                tcrit=[span],
-                # From rest, a longer step could leap over a brief push.
-                hmax=min(0.005, np.diff(times).max()) if callable(force) else 0.0,
-                mxstep=2**30,
-            )
+            for first, last in itertools.pairwise(np.unique([*restarts, len(times) - 1])):
+                states[first : last + 1] = odeint(
+                    slope,
+                    states[first],
+                    times[first : last + 1],
+                    rtol=_TOLERANCE,
+                    atol=_TOLERANCE,
+                    tcrit=[times[last]],
+                    hmax=longest_step,
+                    mxstep=2**30,
+                )
         except ODEintWarning:
             raise _too_violent(reached) from None
     if not np.isfinite(states).all():

@@ -18,7 +18,8 @@ from trochoid.geometry.curves import Floats
 # The comma comes late, for it may be a decimal mark between any of those before it.
 _DELIMITERS = "\t;, "
 _LINES_TO_PROBE = 200
-_COMMENT = ("#", "%", "//")
+# A spreadsheet's errors, such as #DIV/0! and #N/A, are no comments.
+_COMMENT = re.compile(r"#(?!(N/A|[A-Z/0]+[!?])$)|%|//")
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—"}
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _UNIT_WORDS = {
@@ -93,9 +94,12 @@ def read_table(text: str) -> Table:
     rows = [(n, cells) for n, line in lines if any(cells := _cells(line, delimiter))]
     first = next(index for index, (_, cells) in enumerate(rows) if _is_data(cells))
     width = max(index for index, cell in enumerate(rows[first][1], 1) if cell)
+    # The first rows may be incomplete, as when a track starts late.
+    while first and len(rows[first - 1][1]) >= width and _is_number(rows[first - 1][1][0]):
+        first -= 1
     above = [cells for _, cells in rows[:first]]
     headings = _headings(above, width, delimiter)
-    body = [(n, cells) for n, cells in rows[first:] if not cells[0].startswith(_COMMENT)]
+    body = [(n, cells) for n, cells in rows[first:] if not _COMMENT.match(cells[0])]
     return Table([_column(*entry) for entry in enumerate(headings)], body)
 
 
@@ -107,9 +111,9 @@ def _headings(above: list[list[str]], width: int, delimiter: str) -> list[str]:
     """The last row that names the columns, with a row of units under it joined on."""
     # A remark may lie between the headings and the numbers, or the headings may be in one.
     candidates = [cells for cells in above if sum(map(bool, cells)) >= 2]
-    plain = [cells for cells in candidates if not cells[0].startswith(_COMMENT)]
+    plain = [cells for cells in candidates if not _COMMENT.match(cells[0])]
     rows = [cells for cells in plain if len(cells) >= width] or [
-        [cells[0].lstrip("#%/ "), *cells[1:]][delimiter == " " and cells[0] in _COMMENT :]
+        [cells[0].lstrip("#%/ "), *cells[1:]][delimiter == " " and cells[0] in ("#", "%") :]
         for cells in candidates
     ]
     if not rows:
@@ -133,7 +137,9 @@ def _column(index: int, heading: str) -> Column:
     name = "".join(w for w in words if not (w.isdecimal() or w in _UNIT_WORDS or w in strange))
     number = next((int(word) for word in words if word.isdecimal()), None)
     shown = heading[:40] if heading.isprintable() else repr(heading[:40])
-    return Column(index, shown or f"column {index + 1}", name, number, "/".join(units))
+    return Column(
+        index, shown or f"column {index + 1}", name, number, "/".join(dict.fromkeys(units))
+    )
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -147,9 +153,12 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _is_data(cells: list[str]) -> bool:
-    values = [_number(cell) for cell in cells if cell.lower() not in _MISSING]
-    numbers = sum(value is not None for value in values)
-    return numbers >= max(2, len(values) / 2) and not cells[0].startswith(_COMMENT)
+    filled = sum(cell.lower() not in _MISSING for cell in cells)
+    return sum(map(_is_number, cells)) >= max(2, filled / 2) and not _COMMENT.match(cells[0])
+
+
+def _is_number(cell: str) -> bool:
+    return cell.lower() not in _MISSING and _number(cell) is not None
 
 
 def _number(cell: str) -> float | None:
