@@ -119,7 +119,7 @@ def test_a_wild_swing_tips_the_stand_until_it_is_ballasted():
 
 
 def test_a_cart_pushed_off_its_rails_is_warned_of():
-    assert "cart-overruns" in simulate(CartPole, "--angles 0 --force 1 --seconds 2").codes
+    assert simulate(CartPole, "--angles 0 --force 1 --seconds 5").codes == ["cart-overruns"]
     assert simulate(CartPole, "--angles 10 --seconds 2").codes == []
 
 

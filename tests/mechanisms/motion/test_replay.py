@@ -105,8 +105,12 @@ def test_a_noisy_video_tells_the_right_model_from_a_wrong_one():
     motion = simulate(DESK, [-30, 20], [400, -80], seconds=2, step=1 / 30)
     noisy = motion.angles_deg + np.random.default_rng(6).normal(0, 0.15, motion.angles_deg.shape)
     text = table(np.column_stack([motion.times_s, noisy]))
-    assert replay(text).json["figures"]["rms_difference_deg"] < 1
-    assert replay(text, design=chain_file(gravity=9)).json["figures"]["rms_difference_deg"] > 5
+    # The swing is touchy: this is what the noise in one starting angle grows to.
+    nudged = simulate(DESK, [-30 + 0.15, 20], [400, -80], seconds=2, step=1 / 30)
+    floor = np.sqrt(np.mean((nudged.angles_deg - motion.angles_deg) ** 2))
+    assert replay(text).json["figures"]["rms_difference_deg"] < floor
+    wrong = replay(text, design=chain_file(gravity=9))
+    assert wrong.json["figures"]["rms_difference_deg"] > 5 * floor
 
 
 def test_a_lower_cutoff_smooths_more():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from trochoid.findings import DesignError, Finding, flag
 from trochoid.parameters import Choice, Number
 
@@ -33,6 +35,22 @@ def number(name: str, given: object) -> float:
     """An option's value, range-checked. None gives the default."""
     rule, default = OPTIONS[name]
     return float(rule.read(name, default if given is None else given, default))
+
+
+def numbers(name: str, given: Sequence[object] | None, count: int, each: str) -> list[float]:
+    """An option's `count` values. A refusal suggests the whole list, keeping what it can."""
+    values = []
+    try:
+        for item in [None] * count if given is None else given:
+            values.append(number(name, item))
+    except DesignError as error:
+        fault = error.findings[0].message
+    else:
+        if len(values) == count:
+            return values
+        fault = f"{flag(name)} needs a value {each}, with spaces between: {count} here."
+    works = (values + [number(name, None)] * count)[:count]
+    raise DesignError(Finding("out-of-range", fault, remedy={name: works}))
 
 
 def unused(name: str, reason: str) -> DesignError:

@@ -158,7 +158,7 @@ def _from_tracks(
     if points.shape[1] == len(chain.links):
         if reading.pivot is None:
             tracks.refuse_unless_about_origin(points[:, 0])
-        pivot = [options.number("pivot", value) for value in reading.pivot or (0, 0)]
+        pivot = options.numbers("pivot", reading.pivot, 2, "for x and for y")
         points = np.insert(points, 0, pivot, axis=1)
     positions = [_length(columns[0], points[:, 0, 0], reading)] if chain.cart else []
     return positions, tracks.angles_of(points)

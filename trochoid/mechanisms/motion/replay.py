@@ -27,7 +27,7 @@ from trochoid.mechanisms.motion.simulation import (
 _CUTOFF_BOUNDS = (1.5, 15)
 _DRIVE_HZ = 30  # a motor can shake a cart this fast, however slow its pole
 # The starting rates are fitted to this much of the recording: too little to hide a wrong model.
-_FITTED_S, _FITTED_ROWS = 0.2, 4
+_FITTED_S, _FITTED_ROWS = 0.2, 10
 _LEAST_ROWS_PER_SWING = 10
 _LARGEST_TURN = np.radians(45)  # from one row to the next
 # Chaos parts any two runs in the end, but not as soon as this.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trochoid.findings import DesignError, Finding, flag, require_extra, round_down
+from trochoid.findings import DesignError, Finding, require_extra, round_down
 from trochoid.geometry.curves import Floats
 from trochoid.mechanisms.motion import options
 from trochoid.mechanisms.motion.chain import Chain
@@ -27,7 +27,7 @@ MOST_SAMPLES = 3_000_000
 _EVALUATIONS_PER_SECOND = 300_000
 _EVALUATIONS_TO_START = 15_000
 # LSODA may take a whip for stiffness, and then keep to its slower method. A restart undoes that.
-_RESTART_S = 1.0
+_RESTART_S = 0.25
 _LONGEST_DRIVEN_STEP_S = 0.005
 _BLOCK = 20_000
 
@@ -96,9 +96,9 @@ def starting_state(chain: Chain, angles: object, rates: object, cart_speed: obje
     return np.concatenate(
         [
             [0.0] * chain.first_hinge,
-            np.radians(_one_per_link(chain, "angles", angles)),
+            _radians(chain, "angles", angles),
             [options.number("cart_speed", cart_speed)] * chain.first_hinge,
-            np.radians(_one_per_link(chain, "rates", rates)),
+            _radians(chain, "rates", rates),
         ]
     )
 
@@ -216,21 +216,9 @@ def _force_at(force: Force, time: float, state: Floats) -> float:
     return value.item()
 
 
-def _one_per_link(chain: Chain, name: str, given: object) -> list[float]:
-    count = len(chain.links)
-    items = [None] * count if given is None else np.ravel(np.array(given, dtype=object))
-    values = []
-    try:
-        for item in items:
-            values.append(options.number(name, item))
-    except DesignError as error:
-        fault = error.findings[0].message
-    else:
-        if len(values) == count:
-            return values
-        fault = f"{flag(name)} needs one value per link, with spaces between: {count} here."
-    works = (values + [options.number(name, None)] * count)[:count]
-    raise DesignError(Finding("out-of-range", fault, remedy={name: works}))
+def _radians(chain: Chain, name: str, given: object) -> Floats:
+    items = None if given is None else np.ravel(np.array(given, dtype=object)).tolist()
+    return np.radians(options.numbers(name, items, len(chain.links), "for each link"))
 
 
 def _too_violent(elapsed: float) -> DesignError:

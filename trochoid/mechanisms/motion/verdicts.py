@@ -50,6 +50,9 @@ def standing(
         "tips": _weight_against_tipping(rig.footprint, loads),
         "slides": np.hypot(force[:, 0], force[:, 1]) / floor_friction - force[:, 2],
     }
+    # A cart beyond the end of its rails would tip any rig, and has a warning of its own.
+    rows = max(1, _rows_on_rails(rig, motion))
+    shortfalls = {code: weights[:rows] for code, weights in shortfalls.items()}
     needed = {
         code: max(0.0, ballast + float(weights.max()) / rig.chain.gravity)
         for code, weights in shortfalls.items()
@@ -81,18 +84,22 @@ def standing(
 
 
 def overrun(rig: Rig, motion: Motion) -> list[Finding]:
-    if rig.travel is None:
+    rows = _rows_on_rails(rig, motion)
+    if rig.travel is None or rows == len(motion.times_s):
         return []
     low, high = rig.travel
-    beyond = (motion.cart_position_m < low) | (motion.cart_position_m > high)
-    if not beyond.any():
-        return []
     message = (
-        f"At {motion.times_s[beyond.argmax()]:.3g} s the cart passes the end of its travel, "
+        f"At {motion.times_s[rows]:.3g} s the cart passes the end of its travel, "
         f"{low:.3g} to {high:.3g} m; from there on the rails are taken to be endless. "
         "Use longer rails, a shorter run, or less force or speed."
     )
     return [Finding("cart-overruns", message, "warning")]
+
+
+def _rows_on_rails(rig: Rig, motion: Motion) -> int:
+    low, high = rig.travel or (-np.inf, np.inf)
+    beyond = (motion.cart_position_m < low) | (motion.cart_position_m > high)
+    return int(beyond.argmax()) if beyond.any() else len(beyond)
 
 
 def _weight_against_tipping(footprint: Floats, loads: RigLoads) -> Floats:
