@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import shapely
 
+from trochoid.assembly import Bought
 from trochoid.geometry.curves import Floats
 from trochoid.geometry.mesh import section_region
 from trochoid.mass import GRAVITY, KILOGRAMS_PER_GRAM, METRES_PER_MM
@@ -16,6 +17,7 @@ from trochoid.product import Figures, Patch, Physics, Product
 
 _TO_FRONT_VIEW = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]])
 _PREVIEW_ANGLES = (35.0, 60.0)
+_LEAST_DRAWN = 4.9  # grams: small fasteners would only clutter the picture
 
 
 def rig_product(rig: Rig) -> Product:
@@ -30,7 +32,7 @@ def rig_product(rig: Rig) -> Product:
         | {
             "links": links,
             "stand_mass_kg": rig.bodies[None].mass,
-            "frequencies_hz": _frequencies(list(links.values()), drive_mass).tolist(),
+            "frequencies_hz": frequencies(list(links.values()), drive_mass).tolist(),
         },
         preview=_front_view(rig),
         inspect=partial(inspect_rig, rig),
@@ -61,7 +63,7 @@ def _link_figures(rig: Rig) -> dict[str, Figures]:
     return links
 
 
-def _frequencies(links: list[Figures], drive_mass: float) -> Floats:
+def frequencies(links: list[Figures], drive_mass: float) -> Floats:
     """Of small undamped swings about hanging, in absolute angles."""
     hinged = [link for link in links if "length_m" in link]
     mass, length, centre, inertia = (
@@ -84,14 +86,12 @@ def _front_view(rig: Rig) -> tuple[Patch, ...]:
     """In mid-swing, so that the links do not hide the stand or each other."""
     hinges = [joint.variable for joint in rig.assembly.joints if joint.kind == "hinge"]
     moves = rig.assembly.link_matrices(dict(zip(hinges, _PREVIEW_ANGLES, strict=False)))
-    seen = [
-        (
-            rig.meshes[item.name].solid.transform(_TO_FRONT_VIEW @ moves[p.link] @ p.pose.matrix),
-            item,
-        )
-        for p in rig.assembly.pieces
-        if (item := p.item).shape
-    ]
+    seen = []
+    for piece in rig.assembly.pieces:
+        item = piece.item
+        if item.shape and not (isinstance(item, Bought) and item.grams < _LEAST_DRAWN):
+            matrix = _TO_FRONT_VIEW @ moves[piece.link] @ piece.pose.matrix
+            seen.append((rig.meshes[item.name].solid.transform(matrix), item))
     return tuple(
         Patch(item.name, section_region(solid.project()), item.colour)
         for solid, item in sorted(seen, key=lambda pair: pair[0].bounding_box()[5])

@@ -103,9 +103,15 @@ def fixed_overlaps(
     """What two pieces of one link share, where their boxes overlap by more than `allowed`."""
     boxes = np.array([solid.box for solid in solids])
     apart = (boxes[:, None, 0] - boxes[None, :, 1]).max(axis=2)
+    seen = set()
     for i, j in np.argwhere(np.triu(np.maximum(apart, apart.T) < -allowed, 1)):
-        if solids[i].piece.link == solids[j].piece.link:
-            yield solids[i], solids[j], solids[i].manifold ^ solids[j].manifold
+        one, other = solids[i], solids[j]
+        # Most pairs are a screw in its nut or washer, as elsewhere; one of each will do.
+        relative = np.linalg.solve(one.matrix, other.matrix).round(6) + 0.0
+        pair = (one.name, other.name, relative.tobytes())
+        if one.piece.link == other.piece.link and pair not in seen:
+            seen.add(pair)
+            yield one, other, one.manifold ^ other.manifold
 
 
 def _apart(first: Floats, second: Floats) -> Floats:
