@@ -68,7 +68,7 @@ def turning_gaps(
 ) -> Iterator[tuple[Solid, Solid, float]]:
     """The least gap of pairs that have a hinge between them; negative where they collide.
 
-    Pairs that are further apart along y than `within` are left out.
+    Pairs that plainly stay further apart than `within` are left out.
     """
     level = {None: 0} | {joint.name: index for index, joint in enumerate(joints, 1)}
     for fixed, moving in itertools.permutations(solids, 2):
@@ -79,7 +79,10 @@ def turning_gaps(
         swept = moving.rings(hinges[-1])
         for outer, inner in itertools.pairwise(reversed(hinges)):
             swept = _carried(swept, math.dist(outer.origin[::2], inner.origin[::2]))
-        yield fixed, moving, _ring_gap(fixed.rings(hinges[0], between[0].travel or (0, 0)), swept)
+        travel = between[0].travel or (0, 0)
+        axis = np.add(hinges[0].origin, np.outer(travel, [1, 0, 0]))
+        if _apart(fixed.box, axis)[::2].max() <= swept[:, 3].max() + within:
+            yield fixed, moving, _ring_gap(fixed.rings(hinges[0], travel), swept)
 
 
 def sliding_overlaps(
