@@ -18,7 +18,7 @@ _MOST_ARCHES = 1000
 def epicycloid(fixed_radius: float, rolling_radius: float, *, tolerance: float = 0.01) -> Floats:
     """The path of a point on a circle that rolls round the outside of a fixed one.
 
-    Like the other three, it returns (N, 2) points that start on +X and run counter-clockwise.
+    Like the other three, it returns (N, 2) points that start on the X axis.
     The last joins the first, and no chord is further than `tolerance` from the curve.
     """
     return epitrochoid(fixed_radius, rolling_radius, rolling_radius, tolerance=tolerance)

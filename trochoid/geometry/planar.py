@@ -60,9 +60,9 @@ def gap(fixed: Region, other: Region) -> float:
 
 
 def distances_to_loop(points: Floats, loop: Floats) -> Floats:
-    edges = shapely.linestrings(np.stack([loop, np.roll(loop, -1, axis=0)], axis=1))
-    tree = shapely.STRtree(edges)
-    return tree.query_nearest(shapely.points(points), return_distance=True, all_matches=False)[1]
+    ring = shapely.linearrings(loop)
+    shapely.prepare(ring)
+    return shapely.length(shapely.shortest_line(ring, shapely.points(points)))
 
 
 def _tidy(region: Region) -> Region:

@@ -82,7 +82,7 @@ def cycloid_tip_radius(pitch_radius: float, rolling: float) -> float:
 def lobe_room(rotors: Rotors) -> float:
     """From the middle of a tooth space, on the root circle, to the lobe beside it."""
     middle = cmath.rect(rotors.outer_root_radius, math.pi / rotors.teeth)
-    return abs(middle - min(middle.real, rotors.lobe_circle_radius)) - rotors.lobe_radius
+    return abs(middle - max(middle.real, rotors.lobe_circle_radius)) - rotors.lobe_radius
 
 
 @dataclass(frozen=True)

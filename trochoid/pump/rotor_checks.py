@@ -91,8 +91,4 @@ def _least_gap(rotors: Rotors, teeth: Floats, cavity: Floats) -> tuple[float, fl
 
 
 def _depth(points: Floats, loop: Floats) -> float:
-    if not len(points):
-        return 0.0
-    ring = shapely.linearrings(loop)
-    shapely.prepare(ring)
-    return float(shapely.length(shapely.shortest_line(ring, shapely.points(points))).max())
+    return float(distances_to_loop(points, loop).max(initial=0))

@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+import zipfile
+from xml.etree import ElementTree
+
+import ezdxf
+import pytest
+import shapely
+import trimesh
+
+import trochoid
+from tests.judges import ROOT, cli, render, snapshot
+
+DESIGN = trochoid.Gerotor(outer_teeth=4, pitch_radius=20)
+
+
+def dxf_loops(path):
+    document = ezdxf.readfile(path)
+    assert document.units == ezdxf.units.MM
+    assert not document.audit().has_errors
+    assert all(e.dxftype() == "LWPOLYLINE" and e.closed for e in document.modelspace())
+    return [shapely.Polygon(entity.get_points("xy")) for entity in document.modelspace()]
+
+
+@pytest.mark.parametrize("suffix", ["dxf", "svg"])
+def test_openscad_imports_flat_files_at_true_size(suffix, tmp_path):
+    trochoid.build(DESIGN, tmp_path, formats=[suffix])
+    for part in ("inner_rotor", "outer_rotor"):
+        solid = trimesh.load_mesh(tmp_path / f"{part}.stl")
+        imported = render(f'linear_extrude(10) import("{part}.{suffix}");', tmp_path)
+        assert imported.volume == pytest.approx(solid.volume, rel=1e-4)
+        assert imported.extents == pytest.approx(solid.extents, abs=1e-3)
+
+
+def test_kerf_moves_the_cut_outside_the_part(tmp_path):
+    cli("rotors -o plain --format dxf")
+    cli("rotors -o cut --format dxf --kerf 0.3")
+    rim, cavity = dxf_loops(tmp_path / "plain/outer_rotor.dxf")
+    cut_rim, cut_cavity = dxf_loops(tmp_path / "cut/outer_rotor.dxf")
+    for larger, smaller in ((cut_rim, rim), (cavity, cut_cavity)):
+        assert larger.contains(smaller)
+        assert larger.exterior.distance(smaller.exterior) == pytest.approx(0.15, abs=0.005)
+
+
+def test_a_kerf_that_closes_the_bore_is_refused():
+    run = cli("rotors --json --format dxf --shaft-diameter 2 --kerf 3")
+    assert run.codes == ["kerf-too-wide"]
+    works = run.json["findings"][0]["remedy"]["kerf"]
+    assert cli("rotors --format dxf --shaft-diameter 2 --kerf", works).status == 0
+
+
+def test_trimesh_reads_the_3mf(tmp_path):
+    trochoid.build(DESIGN, tmp_path, formats="3mf")
+    scene = trimesh.load_scene(tmp_path / "inner_rotor.3mf")
+    assert scene.units == "millimeter"
+    assert scene.to_mesh().is_volume
+    assert scene.volume == pytest.approx(trimesh.load_mesh(tmp_path / "inner_rotor.stl").volume)
+
+
+@pytest.mark.parametrize("kind", ["rotors"])
+def test_the_same_input_gives_the_same_bytes(kind, tmp_path):
+    for seed in "12":
+        command = [sys.executable, "-m", "trochoid", kind, "--format=all", "-o", tmp_path / seed]
+        environment = os.environ | {"PYTHONHASHSEED": seed, "TZ": f"UTC+{seed}"}
+        subprocess.run(command, check=True, cwd=ROOT, env=environment, capture_output=True)
+    first, second = ({p.name: c for p, c in snapshot(tmp_path / seed).items()} for seed in "12")
+    assert {"inner_rotor.3mf", "inner_rotor.dxf", "inner_rotor.svg"} <= first.keys()
+    assert [name for name in first if first[name] != second[name]] == []
+
+
+def test_a_name_stays_text(tmp_path):
+    name = '*/ cube(999); "</title><b> & \\ pompe à huile'
+    trochoid.build(trochoid.Gerotor(name=name, tolerance=0.05), tmp_path, formats="3mf")
+    assert ElementTree.parse(tmp_path / "preview.svg").find("{*}title").text == name
+    model = zipfile.ZipFile(tmp_path / "inner_rotor.3mf").read("3D/3dmodel.model")
+    assert ElementTree.fromstring(model).find("{*}metadata").text == name
+    assert render("include <rotors.scad>", tmp_path).extents.max() < 60
+    assert trochoid.load(tmp_path / "design.toml").name == name
