@@ -10,7 +10,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from trochoid.cli import motion, parts
+from trochoid.cli import library, motion, parts
 from trochoid.cli.flags import Parser, UsageError
 from trochoid.cli.printing import show
 from trochoid.findings import DesignError, Finding
@@ -60,7 +60,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"trochoid {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (parts, motion):
+    for module in (parts, motion, library):
         module.add_commands(commands)
     arguments, unknown = parser.parse_known_args(words)
     # Which flags `build` takes is known only once its file has been read.

@@ -1,0 +1,706 @@
+// trochoid 0.1.0: gerotor rotors and cycloids for OpenSCAD 2021.01 and later.
+// Made by `trochoid library` from trochoid/scad/. Change those files, not this one.
+//
+//     use <trochoid.scad>
+//     g = gerotor(outer_teeth = 7, pitch_radius = 20, clearance = 0.15);
+//     gerotor_pair(g);
+//
+// Lengths are in mm. Facets follow `tolerance`, not $fa, $fs or $fn.
+// Names that start with _trochoid_ are private.
+
+// ---- gerotor(): checks a design once, and returns the value that all the rest take. ----
+
+function gerotor(
+    outer_teeth = 7,
+    pitch_radius,        // size; 20 if no size is given
+    eccentricity,        // size: the distance between the axes
+    outer_diameter,      // the outer rotor's rim; given alone, it sets the size too
+    wall,                // 3
+    height = 10,
+    clearance = 0.15,    // between the rotors, taken wholly from the inner one
+    tolerance = 0.01,    // furthest that a facet may lie from the true curve
+    profile = "cycloid", // or "circular"
+    split,               // cycloid: 0.5
+    lobe_circle_radius,  // circular: derived
+    lobe_radius,         // circular: derived
+    shaft_diameter = 5,  // 0 for no bore
+    shaft_shape,         // "d", or "round", "hex", "keyed"
+    shaft_flat,          // a tenth of the diameter
+    shaft_clearance      // 0.1
+) =
+    let (
+        teeth = _trochoid_number("outer_teeth", outer_teeth, 3, 200),
+        form = _trochoid_choice("profile", profile, ["cycloid", "circular"]),
+        shaft = _trochoid_number("shaft_diameter", shaft_diameter, 0, 110),
+        shape = is_undef(shaft_shape) ? "d"
+            : _trochoid_choice("shaft_shape", shaft_shape, ["d", "round", "hex", "keyed"]),
+        sized = !is_undef(pitch_radius) || !is_undef(eccentricity),
+        no_lobes = "only profile = \"circular\" has lobes",
+        no_bore = "shaft_diameter = 0 leaves no bore",
+        all_used = [
+            _trochoid_unused("split", split, form == "cycloid", "only a cycloid has a split"),
+            _trochoid_unused("lobe_circle_radius", lobe_circle_radius, form != "cycloid", no_lobes),
+            _trochoid_unused("lobe_radius", lobe_radius, form != "cycloid", no_lobes),
+            _trochoid_unused("shaft_shape", shaft_shape, shaft > 0, no_bore),
+            _trochoid_unused("shaft_clearance", shaft_clearance, shaft > 0, no_bore),
+            _trochoid_unused("shaft_flat", shaft_flat, shaft > 0 && shape == "d",
+                "only a D shaft has a flat"),
+            _trochoid_unused("wall", wall, !sized || is_undef(outer_diameter),
+                "the rim and the size of the teeth already fix the wall")
+        ],
+        unsized = [
+            "gerotor",
+            ["outer_teeth", teeth],
+            ["profile", form],
+            ["outer_diameter", _trochoid_optional("outer_diameter", outer_diameter, 1, 2000)],
+            ["wall", _trochoid_optional("wall", wall, 0.1, 500, 3)],
+            ["height", _trochoid_number("height", height, 0.1, 1000)],
+            ["clearance", _trochoid_number("clearance", clearance, 0, 5)],
+            ["tolerance", _trochoid_tolerance(tolerance)],
+            ["split", _trochoid_optional("split", split, 0.05, 0.95, 0.5)],
+            ["lobe_circle_radius",
+                _trochoid_optional("lobe_circle_radius", lobe_circle_radius, 0.2, 2000)],
+            ["lobe_radius", _trochoid_optional("lobe_radius", lobe_radius, 0.05, 2000)],
+            ["shaft_diameter", shaft],
+            ["shaft_shape", shape],
+            ["shaft_flat", _trochoid_optional("shaft_flat", shaft_flat, 0.05, 50, shaft / 10)],
+            ["shaft_clearance", _trochoid_optional("shaft_clearance", shaft_clearance, 0, 2, 0.1)]
+        ]
+    )
+    assert(teeth == round(teeth),
+        str("trochoid: outer_teeth must be a whole number from 3 to 200, not ", teeth))
+    let (
+        size = _trochoid_eccentricity(unsized,
+            _trochoid_optional("pitch_radius", pitch_radius, 0.15, 950),
+            _trochoid_optional("eccentricity", eccentricity, 0.05, 250)),
+        g = _trochoid_checked(_trochoid_sized(unsized, size))
+    )
+    [
+        each g,
+        ["inner", _trochoid_half_tooth(_trochoid_inner_curves(g), teeth - 1, tolerance)],
+        ["cavity", _trochoid_half_tooth(_trochoid_cavity_curves(g), teeth, tolerance)]
+    ];
+
+function _trochoid_sized(g, eccentricity) = [each g, ["eccentricity", eccentricity]];
+
+function _trochoid_eccentricity(g, pitch, eccentricity) =
+    let (
+        teeth = gerotor_outer_teeth(g),
+        rim = _trochoid_get(g, "outer_diameter"),
+        circle = _trochoid_get(g, "lobe_circle_radius"),
+        fits = function (size)
+            gerotor_outer_root_radius(_trochoid_sized(g, size)) <= rim / 2 - _trochoid_get(g, "wall")
+    )
+    !is_undef(eccentricity)
+        ? assert(is_undef(pitch) || abs(pitch - teeth * eccentricity) <= 0.005,
+            str("trochoid: pitch_radius = ", pitch, " and eccentricity = ", eccentricity,
+                " disagree: that eccentricity means a pitch radius of ", teeth * eccentricity))
+            eccentricity
+    : !is_undef(pitch) ? pitch / teeth
+    : !is_undef(rim) ? _trochoid_largest(fits, 0, 2000)
+    : (is_undef(circle) ? 20 : 0.72 * circle) / teeth;
+
+// ---- The rotors. Each is centred on its own axis, with a tip or a tooth space on +X. ----
+
+function gerotor_inner_points(g) = _trochoid_loop(_trochoid_get(g, "inner"), gerotor_inner_teeth(g));
+
+function gerotor_cavity_points(g) =
+    _trochoid_loop(_trochoid_get(g, "cavity"), gerotor_outer_teeth(g));
+
+function gerotor_rim_points(g) =
+    _trochoid_circle(gerotor_outer_diameter(g) / 2, _trochoid_get(g, "tolerance"));
+
+module gerotor_cavity_2d(g) {
+    polygon(gerotor_cavity_points(g), convexity = 10);
+}
+
+module gerotor_inner_2d(g) {
+    difference() {
+        polygon(gerotor_inner_points(g), convexity = 10);
+        if (gerotor_shaft_diameter(g) > 0) polygon(gerotor_bore_points(g));
+    }
+}
+
+module gerotor_outer_2d(g) {
+    difference() {
+        polygon(gerotor_rim_points(g));
+        gerotor_cavity_2d(g);
+    }
+}
+
+module gerotor_inner(g) {
+    linear_extrude(height = gerotor_height(g), convexity = 10) gerotor_inner_2d(g);
+}
+
+module gerotor_outer(g) {
+    linear_extrude(height = gerotor_height(g), convexity = 10) gerotor_outer_2d(g);
+}
+
+// Both rotors in mesh, about the outer one's axis. `angle` is the shaft's. Left out, it follows
+// $t through one turn, after which both rotors look as they began.
+module gerotor_pair(g, angle) {
+    turn = is_undef(angle) ? 360 * $t : angle;
+    assert(is_num(turn), str("trochoid: angle must be a number of degrees, not ", turn));
+    color("#e8913a") translate([gerotor_eccentricity(g), 0]) rotate(turn) gerotor_inner(g);
+    color("#4f86c6") rotate(gerotor_outer_angle(g, turn)) gerotor_outer(g);
+}
+
+// ---- Dimensions of a pair `g` from gerotor(). Each radius is about the rotor's own axis. ----
+
+function gerotor_outer_teeth(g) = _trochoid_get(g, "outer_teeth");
+
+function gerotor_inner_teeth(g) = gerotor_outer_teeth(g) - 1;
+
+function gerotor_eccentricity(g) = _trochoid_get(g, "eccentricity");
+
+function gerotor_pitch_radius(g) = gerotor_outer_teeth(g) * gerotor_eccentricity(g);
+
+function gerotor_height(g) = _trochoid_get(g, "height");
+
+function gerotor_clearance(g) = _trochoid_get(g, "clearance");
+
+function gerotor_shaft_diameter(g) = _trochoid_get(g, "shaft_diameter");
+
+function gerotor_outer_diameter(g) =
+    let (given = _trochoid_get(g, "outer_diameter"))
+    is_undef(given) ? 2 * (gerotor_outer_root_radius(g) + _trochoid_get(g, "wall")) : given;
+
+function gerotor_outer_tip_radius(g) =
+    _trochoid_is_cycloid(g)
+        ? gerotor_pitch_radius(g) - 2 * _trochoid_hypocycloid_radius(g)
+        : _trochoid_lobe_circle(g) - _trochoid_lobe(g);
+
+// Round lobes leave a fifth of the eccentricity free behind the inner tips.
+function gerotor_outer_root_radius(g) =
+    gerotor_outer_tip_radius(g) + (_trochoid_is_cycloid(g) ? 2 : 2.2) * gerotor_eccentricity(g);
+
+function gerotor_inner_root_radius(g) =
+    gerotor_outer_tip_radius(g) - gerotor_eccentricity(g) - gerotor_clearance(g);
+
+function gerotor_inner_tip_radius(g) = gerotor_inner_root_radius(g) + 2 * gerotor_eccentricity(g);
+
+// How far the outer rotor has turned when the inner one has turned by `angle`.
+function gerotor_outer_angle(g, angle) = angle * gerotor_inner_teeth(g) / gerotor_outer_teeth(g);
+
+// A pair is a tag followed by [key, value] entries.
+function _trochoid_get(g, key) =
+    assert(is_list(g) && g[0] == "gerotor",
+        str("trochoid: g must be the value that gerotor() returns, not ", g))
+    [for (entry = g) if (entry[0] == key) entry[1]][0];
+
+function _trochoid_is_cycloid(g) = _trochoid_get(g, "profile") == "cycloid";
+
+function _trochoid_epicycloid_radius(g) = _trochoid_get(g, "split") * gerotor_eccentricity(g);
+
+function _trochoid_hypocycloid_radius(g) =
+    (1 - _trochoid_get(g, "split")) * gerotor_eccentricity(g);
+
+function _trochoid_lobe_circle(g) =
+    let (given = _trochoid_get(g, "lobe_circle_radius"))
+    is_undef(given) ? gerotor_pitch_radius(g) / 0.72 : given;
+
+function _trochoid_lobe(g) =
+    let (given = _trochoid_get(g, "lobe_radius"))
+    is_undef(given) ? 0.6 * _trochoid_sharpest_radius(g) : given;
+
+// The trochoid of the lobe centres has loops from 1 up.
+function _trochoid_loop_ratio(g) = gerotor_pitch_radius(g) / _trochoid_lobe_circle(g);
+
+// The least convex radius of that trochoid: an offset any deeper is undercut.
+function _trochoid_sharpest_radius(g) =
+    let (n = gerotor_outer_teeth(g), k = min(_trochoid_loop_ratio(g), 1))
+    _trochoid_lobe_circle(g) * (k > (n - 2) / (2 * n - 1)
+        ? sqrt(27 * (n - 1) * (1 - k ^ 2) / (n + 1) ^ 3)
+        : (1 + k) ^ 2 / (1 + n * k));
+
+// ---- Ports and displacement, from the points where zero-clearance rotors touch. ----
+
+// cc per turn of the inner shaft.
+function gerotor_displacement(g) =
+    let (n = gerotor_outer_teeth(g), e = gerotor_eccentricity(g))
+    gerotor_height(g) / 1000 * (_trochoid_is_cycloid(g)
+        ? let (
+            path = gerotor_pitch_radius(g) - _trochoid_hypocycloid_radius(g),
+            far = 2 * path ^ 2 * (1 + sin(180 * e / path) * path / (PI * e)),
+            near = 2 * (_trochoid_epicycloid_radius(g) ^ 3 + _trochoid_hypocycloid_radius(g) ^ 3) / e
+        ) PI * (far - near) / n
+        : let (
+            steps = 200,
+            reach = function (angle)
+                norm(_trochoid_lobe_contact(g, angle) - [gerotor_pitch_radius(g), 0]),
+            gains = [for (i = [0 : steps]) let (angle = 180 / n * i / steps)
+                reach(180 - angle) ^ 2 - reach(angle) ^ 2],
+            simpson = [for (i = [0 : steps]) i == 0 || i == steps ? 1 : i % 2 == 1 ? 4 : 2]
+        ) gains * simpson * PI / n / steps / 3);
+
+// The kidney ports, in the frame of gerotor_pair(). Turning counter-clockwise, the inlet is on +Y.
+module gerotor_ports_2d(g, port = "both") {
+    which = _trochoid_choice("port", port, ["both", "inlet", "outlet"]);
+    if (which != "outlet") _trochoid_inlet(g);
+    if (which != "inlet") mirror([0, 1]) _trochoid_inlet(g);
+}
+
+module _trochoid_inlet(g) {
+    tolerance = _trochoid_get(g, "tolerance");
+    edges = _trochoid_land_edges(g);
+    far = edges[0];
+    near = edges[1];
+    beyond = 2 * gerotor_outer_root_radius(g);
+    intersection() {
+        difference() {
+            polygon(_trochoid_circle(gerotor_outer_root_radius(g), tolerance));
+            translate([gerotor_eccentricity(g), 0])
+                polygon(_trochoid_circle(gerotor_inner_root_radius(g), tolerance));
+        }
+        polygon([[-beyond, far.y], far, near, [beyond, near.y], [beyond, beyond], [-beyond, beyond]]);
+    }
+}
+
+function _trochoid_lobe_contact(g, angle) =
+    let (
+        centre = _trochoid_polar(_trochoid_lobe_circle(g), angle),
+        toward = [gerotor_pitch_radius(g), 0] - centre
+    )
+    centre + _trochoid_lobe(g) * toward / norm(toward);
+
+// Each land just covers the chamber that lies across the X axis: the largest, and the one in mesh.
+function _trochoid_land_edges(g) =
+    let (
+        half = 180 / gerotor_outer_teeth(g),
+        hypo = _trochoid_hypocycloid_radius(g),
+        path = gerotor_pitch_radius(g) - hypo,
+        seals = _trochoid_is_cycloid(g)
+            ? [
+                [hypo, 0] + _trochoid_polar(path, 180 - 180 * gerotor_eccentricity(g) / path),
+                [gerotor_outer_tip_radius(g), max(hypo, _trochoid_epicycloid_radius(g))]
+            ]
+            : [_trochoid_lobe_contact(g, 180 - half), _trochoid_lobe_contact(g, half)],
+        // Behind slim lobes, a tooth space can be wider than its two seals.
+        pocket = _trochoid_is_cycloid(g) ? 0 : let (fillet = _trochoid_lobed_curves(g)[1])
+            max([for (i = [0 : 32]) fillet(i / 32).y]),
+        overlap = 0.02 + _trochoid_get(g, "tolerance")
+    )
+    [for (seal = seals) [seal.x, max(max(seal.y, pocket) + overlap, 0.6)]];
+
+// ---- The four classical curves, as closed lists of points and as filled shapes. ----
+
+function epicycloid_points(fixed_radius, rolling_radius, tolerance = 0.01) =
+    _trochoid_roulette(1, fixed_radius, rolling_radius, rolling_radius, tolerance);
+
+function hypocycloid_points(fixed_radius, rolling_radius, tolerance = 0.01) =
+    _trochoid_roulette(-1, fixed_radius, rolling_radius, rolling_radius, tolerance);
+
+function epitrochoid_points(fixed_radius, rolling_radius, distance, tolerance = 0.01) =
+    _trochoid_roulette(1, fixed_radius, rolling_radius, distance, tolerance);
+
+function hypotrochoid_points(fixed_radius, rolling_radius, distance, tolerance = 0.01) =
+    _trochoid_roulette(-1, fixed_radius, rolling_radius, distance, tolerance);
+
+module epicycloid_2d(fixed_radius, rolling_radius, tolerance = 0.01) {
+    _trochoid_filled(1, fixed_radius, rolling_radius, rolling_radius, tolerance);
+}
+
+module hypocycloid_2d(fixed_radius, rolling_radius, tolerance = 0.01) {
+    _trochoid_filled(-1, fixed_radius, rolling_radius, rolling_radius, tolerance);
+}
+
+module epitrochoid_2d(fixed_radius, rolling_radius, distance, tolerance = 0.01) {
+    _trochoid_filled(1, fixed_radius, rolling_radius, distance, tolerance);
+}
+
+module hypotrochoid_2d(fixed_radius, rolling_radius, distance, tolerance = 0.01) {
+    _trochoid_filled(-1, fixed_radius, rolling_radius, distance, tolerance);
+}
+
+// An arm on a turning carrier, from 0 to `end` degrees, moved `inset` to its left.
+function _trochoid_trochoid(radius, arm, rate, end, inset = 0) =
+    function (share)
+        let (
+            carrier = _trochoid_polar(radius, end * share),
+            swing = _trochoid_polar(arm, rate * end * share),
+            normal = carrier + rate * swing
+        )
+        inset == 0 ? carrier + swing : carrier + swing - inset * normal / norm(normal);
+
+// [arches, laps] after which the curve closes.
+function _trochoid_closure(fixed, rolling) =
+    let (
+        ratio = fixed / rolling,
+        closures = [for (laps = [1 : 100]) let (arches = round(ratio * laps))
+            if (abs(ratio * laps - arches) <= 1e-9 * arches && arches <= 1000) [arches, laps]]
+    )
+    assert(len(closures) > 0, str("trochoid: with rolling_radius = ", rolling,
+        " the curve does not close within 100 laps and 1000 arches. Use a simple fraction, such as ",
+        fixed, " / ", min(max(round(ratio), 2), 1000)))
+    closures[0];
+
+// `side` is 1 for a circle that rolls outside, and -1 for one inside.
+function _trochoid_roulette(side, fixed_radius, rolling_radius, distance, tolerance) =
+    let (
+        fixed = _trochoid_number("fixed_radius", fixed_radius, 0.01, 1000),
+        rolling = _trochoid_number("rolling_radius", rolling_radius, 0.01, 1000),
+        arm = _trochoid_number("distance", distance, 0, 1000)
+    )
+    assert(side > 0 || rolling < fixed,
+        str("trochoid: rolling_radius must be under fixed_radius, ", fixed, ", not ", rolling))
+    let (
+        closure = _trochoid_closure(fixed, rolling),
+        carrier = fixed + side * rolling,
+        curve = _trochoid_trochoid(
+            carrier, -side * arm, carrier / (side * rolling), 180 * closure[1] / closure[0]),
+        half = _trochoid_half_tooth([curve], closure[0], _trochoid_tolerance(tolerance))
+    )
+    _trochoid_loop(half, closure[0], closure[1]);
+
+module _trochoid_filled(side, fixed, rolling, distance, tolerance) {
+    points = _trochoid_roulette(side, fixed, rolling, distance, tolerance);
+    closure = _trochoid_closure(fixed, rolling);
+    // Inside, a circle of radius fixed - rolling draws the same curves, with `distance` reversed.
+    twin = side < 0 && closure[0] - closure[1] == 1;
+    advice = ". It cannot be filled, but its points function still gives the path";
+    assert(closure[1] == 1 || (twin && distance >= rolling),
+        str("trochoid: with rolling_radius = ", rolling, " the curve crosses itself: ",
+            "fixed_radius / rolling_radius must be whole, not ", fixed / rolling, advice));
+    assert(twin || distance <= rolling,
+        str("trochoid: the curve crosses itself: distance must be at most ", rolling,
+            ", not ", distance, advice));
+    assert(!(twin && closure[0] == 2 && distance == rolling),
+        str("trochoid: with rolling_radius = ", rolling, " the curve is a straight line: ",
+            "use at most ", fixed / 3, advice));
+    polygon(points);
+}
+
+// ---- The bore. A flat or a keyway faces +X. ----
+
+// The points of the shaft's bore, with its clearance; empty where there is no shaft.
+function gerotor_bore_points(g) =
+    let (
+        shape = _trochoid_get(g, "shaft_shape"),
+        tolerance = _trochoid_get(g, "tolerance"),
+        radius = gerotor_shaft_diameter(g) / 2 + _trochoid_get(g, "shaft_clearance")
+    )
+    gerotor_shaft_diameter(g) == 0 ? []
+    : shape == "round" ? _trochoid_circle(radius, tolerance)
+    : shape == "hex" ? [for (i = [0 : 5]) _trochoid_polar(radius / cos(30), 60 * i)]
+    : let (
+        flat = radius - _trochoid_get(g, "shaft_flat"),
+        top = _trochoid_keyway_corner(g),
+        corner = shape == "d"
+            ? [flat, sqrt(radius ^ 2 - flat ^ 2)]
+            : [sqrt(radius ^ 2 - top.y ^ 2), top.y],
+        lines = shape == "d"
+            ? [_trochoid_line([flat, 0], corner)]
+            : [_trochoid_line([top.x, 0], top), _trochoid_line(top, corner)],
+        arc = _trochoid_arc([0, 0], radius, _trochoid_bearing(corner), 180)
+    )
+    _trochoid_loop(_trochoid_vertices([each lines, arc], tolerance), 1);
+
+// Parallel keys (DIN 6885): the largest shaft, the key's width, the keyway's depth in the hub.
+function _trochoid_keys() = [
+    [8, 2, 1], [10, 3, 1.4], [12, 4, 1.8], [17, 5, 2.3], [22, 6, 2.8], [30, 8, 3.3],
+    [38, 10, 3.3], [44, 12, 3.3], [50, 14, 3.8], [58, 16, 4.3], [65, 18, 4.4], [75, 20, 4.9],
+    [85, 22, 5.4], [95, 25, 5.4], [110, 28, 6.4]
+];
+
+function _trochoid_keyway_corner(g, shaft) =
+    let (
+        diameter = is_undef(shaft) ? gerotor_shaft_diameter(g) : shaft,
+        gap = _trochoid_get(g, "shaft_clearance"),
+        key = [for (size = _trochoid_keys()) if (diameter <= size[0]) size][0]
+    )
+    [diameter / 2 + key[2] + gap, key[1] / 2 + gap];
+
+// How far the bore for a shaft of this diameter gets from its axis.
+function _trochoid_bore_reach(g, diameter) =
+    let (shape = _trochoid_get(g, "shaft_shape"))
+    diameter == 0 ? 0
+    : shape == "keyed" ? norm(_trochoid_keyway_corner(g, diameter))
+    : (diameter / 2 + _trochoid_get(g, "shaft_clearance")) / (shape == "hex" ? cos(30) : 1);
+
+// ---- Half a tooth of each rotor, as exact curves from +X. ----
+
+function _trochoid_inner_curves(g) =
+    let (teeth = gerotor_inner_teeth(g), clearance = gerotor_clearance(g))
+    _trochoid_is_cycloid(g)
+        ? _trochoid_cycloid_curves(g, teeth, clearance)
+        : [_trochoid_trochoid(_trochoid_lobe_circle(g), gerotor_eccentricity(g), teeth + 1,
+            180 / teeth, _trochoid_lobe(g) + clearance)];
+
+function _trochoid_cavity_curves(g) =
+    _trochoid_is_cycloid(g)
+        ? _trochoid_cycloid_curves(g, gerotor_outer_teeth(g), 0)
+        : _trochoid_lobed_curves(g);
+
+// Part of one arch; `start` and `end` are half the rolling circle's turn, with cusps at 0 and 180.
+function _trochoid_cycloid_arc(pitch, rolling, start, end, turn, inset) =
+    function (share)
+        let (roll = start + (end - start) * share, side = sign(rolling))
+        _trochoid_turned(
+            [pitch * cos(roll), -side * ((pitch + 2 * rolling) * sin(roll) - inset)],
+            turn + roll * (2 * abs(rolling) / pitch + side));
+
+function _trochoid_cycloid_tip_radius(pitch, rolling) =
+    4 * rolling * (pitch + rolling) / (pitch + 2 * rolling);
+
+// Moved inward, the two arcs make a swallowtail at their joint, so both are cut where they cross.
+// The root's point at the tip's radius has a closed form; a bisection makes the angles agree too.
+function _trochoid_cycloid_curves(g, teeth, inset) =
+    let (
+        pitch = teeth * gerotor_eccentricity(g),
+        epi = _trochoid_epicycloid_radius(g),
+        hypo = _trochoid_hypocycloid_radius(g),
+        joint = 180 * epi / pitch,
+        tip_reach = pitch + 2 * epi,
+        root_reach = pitch - 2 * hypo,
+        trimmed = function (sine)
+            let (
+                drop = max(sine * (2 * tip_reach * inset - (tip_reach ^ 2 - pitch ^ 2) * sine), 0),
+                linear = root_reach * inset,
+                root_sine = drop == 0 ? 0
+                    : drop / (linear + sqrt(linear ^ 2 + (pitch ^ 2 - root_reach ^ 2) * drop))
+            )
+            [
+                _trochoid_cycloid_arc(pitch, epi, 90, 180 - asin(sine), -joint, inset),
+                _trochoid_cycloid_arc(pitch, -hypo, asin(min(root_sine, 1)), 90, joint, inset)
+            ],
+        in_tail = function (sine) let (arcs = trimmed(sine)) cross(arcs[1](0), arcs[0](1)) > 0,
+        cusp = inset / _trochoid_cycloid_tip_radius(pitch, epi)
+    )
+    trimmed(inset == 0 ? 0 : _trochoid_largest(in_tail, cusp, min(2 * cusp, 1)));
+
+// From the middle of a tooth space, on the root circle, to the lobe beside it.
+function _trochoid_lobe_room(g) =
+    let (middle = _trochoid_polar(gerotor_outer_root_radius(g), 180 / gerotor_outer_teeth(g)))
+    norm(middle - [max(middle.x, _trochoid_lobe_circle(g)), 0]) - _trochoid_lobe(g);
+
+// Root arc, fillet, lobe; a lobe that would neck gets a straight flank out to the fillet.
+// The fillet is found with the lobe's centre on +X, and is half of the one that would reach
+// the last point on which the inner rotor bears.
+function _trochoid_lobed_curves(g) =
+    let (
+        circle = _trochoid_lobe_circle(g),
+        lobe = _trochoid_lobe(g),
+        root = gerotor_outer_root_radius(g),
+        half = 180 / gerotor_outer_teeth(g),
+        normal = _trochoid_polar(-1, asin(_trochoid_loop_ratio(g))),
+        contact = [circle, 0] + lobe * normal,
+        reaching = (root ^ 2 - contact * contact) / (2 * (root + contact * normal)),
+        fillet = min(0.5 * reaching, 0.45 * _trochoid_lobe_room(g), 0.5 * gerotor_eccentricity(g)),
+        spread = (root - fillet) ^ 2 - (lobe + fillet) ^ 2,
+        on_flank = sqrt(max(spread, 0)) > circle + 0.01,
+        along = on_flank ? sqrt(spread) : (spread + circle ^ 2) / (2 * circle),
+        centre = [along, -sqrt((root - fillet) ^ 2 - along ^ 2)],
+        leaves_root = half + _trochoid_bearing(centre),
+        meets_lobe = half + (on_flank ? 90 : _trochoid_bearing([circle, 0] - centre))
+    )
+    [
+        _trochoid_arc([0, 0], root, 0, leaves_root),
+        _trochoid_arc(_trochoid_turned(centre, half), fillet, leaves_root, meets_lobe),
+        if (on_flank) _trochoid_line(
+            _trochoid_turned([along, -lobe], half), _trochoid_turned([circle, -lobe], half)),
+        _trochoid_arc(_trochoid_polar(circle, half), lobe, meets_lobe + 180, half + 180)
+    ];
+
+// ---- What a pair must satisfy before it is drawn. Each rule relies on those before it. ----
+
+function _trochoid_checked(g) =
+    _trochoid_check_shaft(_trochoid_check_teeth(_trochoid_check_size(g)));
+
+function _trochoid_check_size(g) =
+    let (
+        eccentricity = gerotor_eccentricity(g),
+        tolerance = _trochoid_get(g, "tolerance")
+    )
+    assert(eccentricity >= 0.05 * (1 - 1e-9),
+        str("trochoid: eccentricity must be at least 0.05, not ", eccentricity,
+            ". Use a larger pitch_radius or outer_diameter, or fewer outer_teeth"))
+    let (rim = gerotor_outer_diameter(g))
+    assert(rim <= 2000, str("trochoid: outer_diameter must be at most 2000, not ", rim))
+    assert(tolerance >= 1e-6 * rim / 2 * (1 - 1e-9),
+        str("trochoid: at this size tolerance must be at least ", 1e-6 * rim / 2,
+            ", not ", tolerance))
+    g;
+
+function _trochoid_check_teeth(g) =
+    let (
+        eccentricity = gerotor_eccentricity(g),
+        clearance = gerotor_clearance(g),
+        // Past half the tip's radius, trimming the swallowtail would eat into the tip itself.
+        most = !_trochoid_is_cycloid(g) ? eccentricity : min(eccentricity,
+            _trochoid_cycloid_tip_radius(
+                gerotor_pitch_radius(g) - eccentricity, _trochoid_epicycloid_radius(g)) / 2),
+        lobed = _trochoid_is_cycloid(g) ? g : _trochoid_check_lobes(g)
+    )
+    assert(clearance <= most * (1 + 1e-9),
+        str("trochoid: for teeth of this size clearance must be at most ", most,
+            ", not ", clearance))
+    lobed;
+
+function _trochoid_check_lobes(g) =
+    let (circle = _trochoid_lobe_circle(g), lobe = _trochoid_lobe(g))
+    assert(_trochoid_loop_ratio(g) <= 0.99,
+        str("trochoid: the inner rotor's curve loops: with lobe_circle_radius = ", circle,
+            ", eccentricity must be under ", 0.99 * circle / gerotor_outer_teeth(g),
+            ", not ", gerotor_eccentricity(g)))
+    assert(lobe + gerotor_clearance(g) < _trochoid_sharpest_radius(g),
+        str("trochoid: the inner rotor is undercut: lobe_radius must be under ",
+            _trochoid_sharpest_radius(g) - gerotor_clearance(g), ", not ", lobe))
+    assert(_trochoid_lobe_room(g) >= 0.02,
+        str("trochoid: lobe_radius = ", lobe, " closes the tooth spaces: they need 0.04 at the ",
+            "root, and have ", max(2 * _trochoid_lobe_room(g), 0)))
+    g;
+
+function _trochoid_check_shaft(g) =
+    let (
+        // Facets on both sides of a wall may each take a tolerance from it.
+        wall = 0.05 + 2 * _trochoid_get(g, "tolerance"),
+        least_rim = 2 * (gerotor_outer_root_radius(g) + wall),
+        core = gerotor_inner_root_radius(g),
+        shaft = gerotor_shaft_diameter(g),
+        thinnest = _trochoid_get(g, "shaft_shape") == "keyed" ? 3 : 1,
+        flat = _trochoid_get(g, "shaft_flat"),
+        fits = function (diameter) _trochoid_bore_reach(g, diameter) <= core - wall
+    )
+    assert(gerotor_outer_diameter(g) >= least_rim - 2e-9,
+        str("trochoid: the tooth spaces break through the rim: outer_diameter must be at least ",
+            least_rim, " (a wall of ", wall, "), not ", gerotor_outer_diameter(g)))
+    assert(core >= wall,
+        str("trochoid: the inner rotor's root radius must be at least ", wall, ", not ", core,
+            ". Use a larger pitch_radius"))
+    assert(shaft == 0 || shaft >= thinnest,
+        str("trochoid: shaft_diameter must be 0 or at least ", thinnest, ", not ", shaft))
+    assert(fits(shaft),
+        str("trochoid: the shaft breaks through the inner rotor's root: shaft_diameter must be ",
+            "at most ", _trochoid_largest(fits, 0, shaft), ", not ", shaft))
+    assert(flat <= 0.4 * shaft,
+        str("trochoid: shaft_flat must be at most ", 0.4 * shaft, ", not ", flat))
+    g;
+
+// ---- Facets from curvature. A curve is a function from a share, 0 to 1, to a point. ----
+
+function _trochoid_polar(radius, angle) = radius * [cos(angle), sin(angle)];
+
+function _trochoid_turned(point, angle) =
+    point * [[cos(angle), sin(angle)], [-sin(angle), cos(angle)]];
+
+function _trochoid_bearing(point) = atan2(point.y, point.x);
+
+function _trochoid_line(start, end) = function (share) start + (end - start) * share;
+
+function _trochoid_arc(centre, radius, start, end) =
+    function (share) centre + _trochoid_polar(radius, start + (end - start) * share);
+
+// The share of the tolerance left for chords, once the vertices have been rounded.
+function _trochoid_chord_limit(tolerance) = 0.99 * tolerance - min(0.09 * tolerance, 1e-4);
+
+// A multiple of four facets, so that a circle keeps its full width along both axes.
+function _trochoid_circle(radius, tolerance) =
+    let (
+        half_step = acos(max(1 - _trochoid_chord_limit(tolerance) / radius, 0)),
+        count = 4 * max(3, ceil(180 / half_step / 4))
+    )
+    [for (i = [0 : count - 1]) _trochoid_polar(radius, 360 * i / count)];
+
+// Equal steps in the integral of sqrt(curvature / (8 * limit)), with 2% to spare.
+function _trochoid_even_shares(curve, limit) =
+    let (
+        cells = 256,
+        grid = [for (i = [0 : cells]) curve(i / cells)],
+        steps = [for (i = [1 : cells]) grid[i] - grid[i - 1]],
+        bends = [for (i = [1 : cells - 1])
+            abs(atan2(cross(steps[i - 1], steps[i]), steps[i - 1] * steps[i])) * PI / 180],
+        edges = [for (i = [0 : cells])
+            i == cells ? 0 : let (bend = (bends[max(i - 1, 0)] + bends[min(i, cells - 2)]) / 2)
+            sqrt(bend * norm(steps[i]) / (8 * limit))],
+        table = [for (i = 0, sum = 0; i <= cells; sum = sum + edges[i], i = i + 1) [sum, i / cells]],
+        total = table[cells][0],
+        count = max(1, ceil(1.02 * total))
+    )
+    [0, for (i = [1 : 1 : count - 1]) lookup(i * total / count, table), 1];
+
+// The points after `from` up to `to`, halving any chord that strays past the limit.
+function _trochoid_refined(curve, from, to, limit) =
+    let (
+        start = curve(from),
+        end = curve(to),
+        chord = end - start,
+        square = max(chord * chord, 1e-300),
+        worst = max([for (i = [1 : 23]) let (probe = curve(from + (to - from) * i / 24) - start)
+            norm(probe - min(max(probe * chord / square, 0), 1) * chord)]),
+        middle = (from + to) / 2
+    )
+    worst > limit
+        ? concat(_trochoid_refined(curve, from, middle, limit),
+            _trochoid_refined(curve, middle, to, limit))
+        : [end];
+
+// The vertices along curves that join end to end, with no edge under 0.001 mm.
+function _trochoid_vertices(curves, tolerance) =
+    let (
+        limit = _trochoid_chord_limit(tolerance),
+        first = curves[0](0),
+        points = [for (curve = curves)
+            let (shares = _trochoid_even_shares(curve, limit))
+            for (i = [1 : len(shares) - 1])
+                each _trochoid_refined(curve, shares[i - 1], shares[i], limit)],
+        last = points[len(points) - 1],
+        stays = function (point, kept) min(norm(point - kept), norm(point - last)) >= 0.0011
+    )
+    [
+        first,
+        for (i = 0, kept = first; i < len(points) - 1;
+                kept = stays(points[i], kept) ? points[i] : kept, i = i + 1)
+            if (stays(points[i], kept)) points[i],
+        last
+    ];
+
+// One closed loop from half a tooth: mirrored, and repeated round `laps` turns.
+function _trochoid_loop(half, teeth, laps = 1) =
+    let (
+        pitch = 360 * laps / teeth,
+        tooth = [
+            each half,
+            for (i = [len(half) - 2 : -1 : 0]) if (i > 0)
+                _trochoid_turned([half[i].x, -half[i].y], pitch)
+        ]
+    )
+    [for (i = [0 : teeth - 1], point = tooth) _trochoid_turned(point, i * pitch)];
+
+function _trochoid_half_tooth(curves, teeth, tolerance) =
+    let (half = _trochoid_vertices(curves, tolerance), facets = 2 * teeth * (len(half) - 1))
+    assert(facets <= 20000, str("trochoid: tolerance = ", tolerance, " needs ", facets,
+        " facets on one outline; the limit is 20000. Four times the tolerance halves them"))
+    half;
+
+// ---- Argument checks. Each returns its value, or stops with the name, limit and value. ----
+
+function _trochoid_number(name, value, low, high) =
+    assert(is_num(value) && value >= low && value <= high,
+        str("trochoid: ", name, " must be a number from ", low, " to ", high, ", not ", value))
+    value;
+
+function _trochoid_optional(name, value, low, high, otherwise) =
+    is_undef(value) ? otherwise : _trochoid_number(name, value, low, high);
+
+function _trochoid_choice(name, value, options) =
+    let (word = is_string(value) ? _trochoid_lower_case(value) : value)
+    assert(len([for (option = options) if (option == word) 1]) > 0,
+        str("trochoid: ", name, " must be one of ", options, ", not ", value))
+    word;
+
+function _trochoid_lower_case(text) =
+    chr([for (letter = text) let (code = ord(letter)) code >= 65 && code <= 90 ? code + 32 : code]);
+
+function _trochoid_tolerance(value) = _trochoid_number("tolerance", value, 0.0001, 0.5);
+
+function _trochoid_unused(name, value, applies, reason) =
+    assert(applies || is_undef(value),
+        str("trochoid: ", name, " = ", value, " would have no effect: ", reason))
+    value;
+
+// Halves [low, high] until it finds where holds(), true at low, stops being true.
+function _trochoid_largest(holds, low, high, steps = 60) =
+    let (middle = (low + high) / 2)
+    steps == 0 ? low
+    : holds(middle) ? _trochoid_largest(holds, middle, high, steps - 1)
+    : _trochoid_largest(holds, low, middle, steps - 1);

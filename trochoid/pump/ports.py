@@ -1,0 +1,59 @@
+"""Kidney ports, from the chambers. In the assembled frame, the inlet is on +Y."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from trochoid.geometry.shapes import Circle, Shape, polygon
+from trochoid.pump.dimensions import Rotors
+from trochoid.pump.flow import seals
+from trochoid.pump.profiles import cavity_outline
+
+LEAST_LAND = 1.2  # three lines from a 0.4 mm nozzle
+_OVERLAP = 0.02
+SIDES = {"inlet": 1, "outlet": -1}
+
+
+def land_edges(rotors: Rotors) -> tuple[complex, complex]:
+    """A point on each land's +Y edge: at the largest chamber, and at full mesh.
+
+    Each land just covers the chamber that lies across the X axis there.
+    """
+    far = complex(seals(rotors, np.array(math.pi))[0])
+    if rotors.is_cycloid:
+        # The seal in mesh runs round the two rolling circles.
+        reach = max(rotors.epicycloid_radius, rotors.hypocycloid_radius)
+        near, pocket = complex(rotors.outer_tip_radius, reach), 0.0
+    else:
+        near = complex(seals(rotors, np.array(0.0))[1])
+        # Behind slim lobes, a tooth space can be wider than its two seals.
+        fillet = cavity_outline(rotors).half_tooth[1]
+        pocket = float(fillet.at(np.linspace(0, 1, 33)).imag.max())
+
+    def edge(seal: complex) -> complex:
+        covering = max(seal.imag, pocket) + _OVERLAP + rotors.design.tolerance
+        return complex(seal.real, max(covering, LEAST_LAND / 2))
+
+    return edge(far), edge(near)
+
+
+def beyond_lands(rotors: Rotors, side: int) -> Shape:
+    """All of the plane that one port may use."""
+    far, near = land_edges(rotors)
+    reach = 2 * rotors.outer_root_radius
+    corners = [
+        (-reach, far.imag),
+        (far.real, far.imag),
+        (near.real, near.imag),
+        (reach, near.imag),
+        (reach, reach),
+        (-reach, reach),
+    ]
+    return polygon(*((x, side * y) for x, y in corners))
+
+
+def port_outline(rotors: Rotors, side: int) -> Shape:
+    inner_root = Circle(rotors.inner_root_radius).moved(rotors.eccentricity)
+    return (Circle(rotors.outer_root_radius) - inner_root) & beyond_lands(rotors, side)

@@ -1,0 +1,32 @@
+// ---- Argument checks. Each returns its value, or stops with the name, limit and value. ----
+
+function _trochoid_number(name, value, low, high) =
+    assert(is_num(value) && value >= low && value <= high,
+        str("trochoid: ", name, " must be a number from ", low, " to ", high, ", not ", value))
+    value;
+
+function _trochoid_optional(name, value, low, high, otherwise) =
+    is_undef(value) ? otherwise : _trochoid_number(name, value, low, high);
+
+function _trochoid_choice(name, value, options) =
+    let (word = is_string(value) ? _trochoid_lower_case(value) : value)
+    assert(len([for (option = options) if (option == word) 1]) > 0,
+        str("trochoid: ", name, " must be one of ", options, ", not ", value))
+    word;
+
+function _trochoid_lower_case(text) =
+    chr([for (letter = text) let (code = ord(letter)) code >= 65 && code <= 90 ? code + 32 : code]);
+
+function _trochoid_tolerance(value) = _trochoid_number("tolerance", value, 0.0001, 0.5);
+
+function _trochoid_unused(name, value, applies, reason) =
+    assert(applies || is_undef(value),
+        str("trochoid: ", name, " = ", value, " would have no effect: ", reason))
+    value;
+
+// Halves [low, high] until it finds where holds(), true at low, stops being true.
+function _trochoid_largest(holds, low, high, steps = 60) =
+    let (middle = (low + high) / 2)
+    steps == 0 ? low
+    : holds(middle) ? _trochoid_largest(holds, middle, high, steps - 1)
+    : _trochoid_largest(holds, low, middle, steps - 1);

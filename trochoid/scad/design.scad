@@ -1,0 +1,91 @@
+// ---- gerotor(): checks a design once, and returns the value that all the rest take. ----
+
+function gerotor(
+    outer_teeth = 7,
+    pitch_radius,        // size; 20 if no size is given
+    eccentricity,        // size: the distance between the axes
+    outer_diameter,      // the outer rotor's rim; given alone, it sets the size too
+    wall,                // 3
+    height = 10,
+    clearance = 0.15,    // between the rotors, taken wholly from the inner one
+    tolerance = 0.01,    // furthest that a facet may lie from the true curve
+    profile = "cycloid", // or "circular"
+    split,               // cycloid: 0.5
+    lobe_circle_radius,  // circular: derived
+    lobe_radius,         // circular: derived
+    shaft_diameter = 5,  // 0 for no bore
+    shaft_shape,         // "d", or "round", "hex", "keyed"
+    shaft_flat,          // a tenth of the diameter
+    shaft_clearance      // 0.1
+) =
+    let (
+        teeth = _trochoid_number("outer_teeth", outer_teeth, 3, 200),
+        form = _trochoid_choice("profile", profile, ["cycloid", "circular"]),
+        shaft = _trochoid_number("shaft_diameter", shaft_diameter, 0, 110),
+        shape = is_undef(shaft_shape) ? "d"
+            : _trochoid_choice("shaft_shape", shaft_shape, ["d", "round", "hex", "keyed"]),
+        sized = !is_undef(pitch_radius) || !is_undef(eccentricity),
+        no_lobes = "only profile = \"circular\" has lobes",
+        no_bore = "shaft_diameter = 0 leaves no bore",
+        all_used = [
+            _trochoid_unused("split", split, form == "cycloid", "only a cycloid has a split"),
+            _trochoid_unused("lobe_circle_radius", lobe_circle_radius, form != "cycloid", no_lobes),
+            _trochoid_unused("lobe_radius", lobe_radius, form != "cycloid", no_lobes),
+            _trochoid_unused("shaft_shape", shaft_shape, shaft > 0, no_bore),
+            _trochoid_unused("shaft_clearance", shaft_clearance, shaft > 0, no_bore),
+            _trochoid_unused("shaft_flat", shaft_flat, shaft > 0 && shape == "d",
+                "only a D shaft has a flat"),
+            _trochoid_unused("wall", wall, !sized || is_undef(outer_diameter),
+                "the rim and the size of the teeth already fix the wall")
+        ],
+        unsized = [
+            "gerotor",
+            ["outer_teeth", teeth],
+            ["profile", form],
+            ["outer_diameter", _trochoid_optional("outer_diameter", outer_diameter, 1, 2000)],
+            ["wall", _trochoid_optional("wall", wall, 0.1, 500, 3)],
+            ["height", _trochoid_number("height", height, 0.1, 1000)],
+            ["clearance", _trochoid_number("clearance", clearance, 0, 5)],
+            ["tolerance", _trochoid_tolerance(tolerance)],
+            ["split", _trochoid_optional("split", split, 0.05, 0.95, 0.5)],
+            ["lobe_circle_radius",
+                _trochoid_optional("lobe_circle_radius", lobe_circle_radius, 0.2, 2000)],
+            ["lobe_radius", _trochoid_optional("lobe_radius", lobe_radius, 0.05, 2000)],
+            ["shaft_diameter", shaft],
+            ["shaft_shape", shape],
+            ["shaft_flat", _trochoid_optional("shaft_flat", shaft_flat, 0.05, 50, shaft / 10)],
+            ["shaft_clearance", _trochoid_optional("shaft_clearance", shaft_clearance, 0, 2, 0.1)]
+        ]
+    )
+    assert(teeth == round(teeth),
+        str("trochoid: outer_teeth must be a whole number from 3 to 200, not ", teeth))
+    let (
+        size = _trochoid_eccentricity(unsized,
+            _trochoid_optional("pitch_radius", pitch_radius, 0.15, 950),
+            _trochoid_optional("eccentricity", eccentricity, 0.05, 250)),
+        g = _trochoid_checked(_trochoid_sized(unsized, size))
+    )
+    [
+        each g,
+        ["inner", _trochoid_half_tooth(_trochoid_inner_curves(g), teeth - 1, tolerance)],
+        ["cavity", _trochoid_half_tooth(_trochoid_cavity_curves(g), teeth, tolerance)]
+    ];
+
+function _trochoid_sized(g, eccentricity) = [each g, ["eccentricity", eccentricity]];
+
+function _trochoid_eccentricity(g, pitch, eccentricity) =
+    let (
+        teeth = gerotor_outer_teeth(g),
+        rim = _trochoid_get(g, "outer_diameter"),
+        circle = _trochoid_get(g, "lobe_circle_radius"),
+        fits = function (size)
+            gerotor_outer_root_radius(_trochoid_sized(g, size)) <= rim / 2 - _trochoid_get(g, "wall")
+    )
+    !is_undef(eccentricity)
+        ? assert(is_undef(pitch) || abs(pitch - teeth * eccentricity) <= 0.005,
+            str("trochoid: pitch_radius = ", pitch, " and eccentricity = ", eccentricity,
+                " disagree: that eccentricity means a pitch radius of ", teeth * eccentricity))
+            eccentricity
+    : !is_undef(pitch) ? pitch / teeth
+    : !is_undef(rim) ? _trochoid_largest(fits, 0, 2000)
+    : (is_undef(circle) ? 20 : 0.72 * circle) / teeth;

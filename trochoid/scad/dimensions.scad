@@ -1,0 +1,67 @@
+// ---- Dimensions of a pair `g` from gerotor(). Each radius is about the rotor's own axis. ----
+
+function gerotor_outer_teeth(g) = _trochoid_get(g, "outer_teeth");
+
+function gerotor_inner_teeth(g) = gerotor_outer_teeth(g) - 1;
+
+function gerotor_eccentricity(g) = _trochoid_get(g, "eccentricity");
+
+function gerotor_pitch_radius(g) = gerotor_outer_teeth(g) * gerotor_eccentricity(g);
+
+function gerotor_height(g) = _trochoid_get(g, "height");
+
+function gerotor_clearance(g) = _trochoid_get(g, "clearance");
+
+function gerotor_shaft_diameter(g) = _trochoid_get(g, "shaft_diameter");
+
+function gerotor_outer_diameter(g) =
+    let (given = _trochoid_get(g, "outer_diameter"))
+    is_undef(given) ? 2 * (gerotor_outer_root_radius(g) + _trochoid_get(g, "wall")) : given;
+
+function gerotor_outer_tip_radius(g) =
+    _trochoid_is_cycloid(g)
+        ? gerotor_pitch_radius(g) - 2 * _trochoid_hypocycloid_radius(g)
+        : _trochoid_lobe_circle(g) - _trochoid_lobe(g);
+
+// Round lobes leave a fifth of the eccentricity free behind the inner tips.
+function gerotor_outer_root_radius(g) =
+    gerotor_outer_tip_radius(g) + (_trochoid_is_cycloid(g) ? 2 : 2.2) * gerotor_eccentricity(g);
+
+function gerotor_inner_root_radius(g) =
+    gerotor_outer_tip_radius(g) - gerotor_eccentricity(g) - gerotor_clearance(g);
+
+function gerotor_inner_tip_radius(g) = gerotor_inner_root_radius(g) + 2 * gerotor_eccentricity(g);
+
+// How far the outer rotor has turned when the inner one has turned by `angle`.
+function gerotor_outer_angle(g, angle) = angle * gerotor_inner_teeth(g) / gerotor_outer_teeth(g);
+
+// A pair is a tag followed by [key, value] entries.
+function _trochoid_get(g, key) =
+    assert(is_list(g) && g[0] == "gerotor",
+        str("trochoid: g must be the value that gerotor() returns, not ", g))
+    [for (entry = g) if (entry[0] == key) entry[1]][0];
+
+function _trochoid_is_cycloid(g) = _trochoid_get(g, "profile") == "cycloid";
+
+function _trochoid_epicycloid_radius(g) = _trochoid_get(g, "split") * gerotor_eccentricity(g);
+
+function _trochoid_hypocycloid_radius(g) =
+    (1 - _trochoid_get(g, "split")) * gerotor_eccentricity(g);
+
+function _trochoid_lobe_circle(g) =
+    let (given = _trochoid_get(g, "lobe_circle_radius"))
+    is_undef(given) ? gerotor_pitch_radius(g) / 0.72 : given;
+
+function _trochoid_lobe(g) =
+    let (given = _trochoid_get(g, "lobe_radius"))
+    is_undef(given) ? 0.6 * _trochoid_sharpest_radius(g) : given;
+
+// The trochoid of the lobe centres has loops from 1 up.
+function _trochoid_loop_ratio(g) = gerotor_pitch_radius(g) / _trochoid_lobe_circle(g);
+
+// The least convex radius of that trochoid: an offset any deeper is undercut.
+function _trochoid_sharpest_radius(g) =
+    let (n = gerotor_outer_teeth(g), k = min(_trochoid_loop_ratio(g), 1))
+    _trochoid_lobe_circle(g) * (k > (n - 2) / (2 * n - 1)
+        ? sqrt(27 * (n - 1) * (1 - k ^ 2) / (n + 1) ^ 3)
+        : (1 + k) ^ 2 / (1 + n * k));

@@ -1,0 +1,68 @@
+// ---- Ports and displacement, from the points where zero-clearance rotors touch. ----
+
+// cc per turn of the inner shaft.
+function gerotor_displacement(g) =
+    let (n = gerotor_outer_teeth(g), e = gerotor_eccentricity(g))
+    gerotor_height(g) / 1000 * (_trochoid_is_cycloid(g)
+        ? let (
+            path = gerotor_pitch_radius(g) - _trochoid_hypocycloid_radius(g),
+            far = 2 * path ^ 2 * (1 + sin(180 * e / path) * path / (PI * e)),
+            near = 2 * (_trochoid_epicycloid_radius(g) ^ 3 + _trochoid_hypocycloid_radius(g) ^ 3) / e
+        ) PI * (far - near) / n
+        : let (
+            steps = 200,
+            reach = function (angle)
+                norm(_trochoid_lobe_contact(g, angle) - [gerotor_pitch_radius(g), 0]),
+            gains = [for (i = [0 : steps]) let (angle = 180 / n * i / steps)
+                reach(180 - angle) ^ 2 - reach(angle) ^ 2],
+            simpson = [for (i = [0 : steps]) i == 0 || i == steps ? 1 : i % 2 == 1 ? 4 : 2]
+        ) gains * simpson * PI / n / steps / 3);
+
+// The kidney ports, in the frame of gerotor_pair(). Turning counter-clockwise, the inlet is on +Y.
+module gerotor_ports_2d(g, port = "both") {
+    which = _trochoid_choice("port", port, ["both", "inlet", "outlet"]);
+    if (which != "outlet") _trochoid_inlet(g);
+    if (which != "inlet") mirror([0, 1]) _trochoid_inlet(g);
+}
+
+module _trochoid_inlet(g) {
+    tolerance = _trochoid_get(g, "tolerance");
+    edges = _trochoid_land_edges(g);
+    far = edges[0];
+    near = edges[1];
+    beyond = 2 * gerotor_outer_root_radius(g);
+    intersection() {
+        difference() {
+            polygon(_trochoid_circle(gerotor_outer_root_radius(g), tolerance));
+            translate([gerotor_eccentricity(g), 0])
+                polygon(_trochoid_circle(gerotor_inner_root_radius(g), tolerance));
+        }
+        polygon([[-beyond, far.y], far, near, [beyond, near.y], [beyond, beyond], [-beyond, beyond]]);
+    }
+}
+
+function _trochoid_lobe_contact(g, angle) =
+    let (
+        centre = _trochoid_polar(_trochoid_lobe_circle(g), angle),
+        toward = [gerotor_pitch_radius(g), 0] - centre
+    )
+    centre + _trochoid_lobe(g) * toward / norm(toward);
+
+// Each land just covers the chamber that lies across the X axis: the largest, and the one in mesh.
+function _trochoid_land_edges(g) =
+    let (
+        half = 180 / gerotor_outer_teeth(g),
+        hypo = _trochoid_hypocycloid_radius(g),
+        path = gerotor_pitch_radius(g) - hypo,
+        seals = _trochoid_is_cycloid(g)
+            ? [
+                [hypo, 0] + _trochoid_polar(path, 180 - 180 * gerotor_eccentricity(g) / path),
+                [gerotor_outer_tip_radius(g), max(hypo, _trochoid_epicycloid_radius(g))]
+            ]
+            : [_trochoid_lobe_contact(g, 180 - half), _trochoid_lobe_contact(g, half)],
+        // Behind slim lobes, a tooth space can be wider than its two seals.
+        pocket = _trochoid_is_cycloid(g) ? 0 : let (fillet = _trochoid_lobed_curves(g)[1])
+            max([for (i = [0 : 32]) fillet(i / 32).y]),
+        overlap = 0.02 + _trochoid_get(g, "tolerance")
+    )
+    [for (seal = seals) [seal.x, max(max(seal.y, pocket) + overlap, 0.6)]];

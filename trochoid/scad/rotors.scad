@@ -1,0 +1,44 @@
+// ---- The rotors. Each is centred on its own axis, with a tip or a tooth space on +X. ----
+
+function gerotor_inner_points(g) = _trochoid_loop(_trochoid_get(g, "inner"), gerotor_inner_teeth(g));
+
+function gerotor_cavity_points(g) =
+    _trochoid_loop(_trochoid_get(g, "cavity"), gerotor_outer_teeth(g));
+
+function gerotor_rim_points(g) =
+    _trochoid_circle(gerotor_outer_diameter(g) / 2, _trochoid_get(g, "tolerance"));
+
+module gerotor_cavity_2d(g) {
+    polygon(gerotor_cavity_points(g), convexity = 10);
+}
+
+module gerotor_inner_2d(g) {
+    difference() {
+        polygon(gerotor_inner_points(g), convexity = 10);
+        if (gerotor_shaft_diameter(g) > 0) polygon(gerotor_bore_points(g));
+    }
+}
+
+module gerotor_outer_2d(g) {
+    difference() {
+        polygon(gerotor_rim_points(g));
+        gerotor_cavity_2d(g);
+    }
+}
+
+module gerotor_inner(g) {
+    linear_extrude(height = gerotor_height(g), convexity = 10) gerotor_inner_2d(g);
+}
+
+module gerotor_outer(g) {
+    linear_extrude(height = gerotor_height(g), convexity = 10) gerotor_outer_2d(g);
+}
+
+// Both rotors in mesh, about the outer one's axis. `angle` is the shaft's. Left out, it follows
+// $t through one turn, after which both rotors look as they began.
+module gerotor_pair(g, angle) {
+    turn = is_undef(angle) ? 360 * $t : angle;
+    assert(is_num(turn), str("trochoid: angle must be a number of degrees, not ", turn));
+    color("#e8913a") translate([gerotor_eccentricity(g), 0]) rotate(turn) gerotor_inner(g);
+    color("#4f86c6") rotate(gerotor_outer_angle(g, turn)) gerotor_outer(g);
+}
