@@ -1,0 +1,185 @@
+"""Flat and solid shapes, lowered to OpenCascade: true curves and surfaces in place of facets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import shapely
+from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
+from OCP.BRepBuilderAPI import (
+    BRepBuilderAPI_MakeEdge,
+    BRepBuilderAPI_MakeFace,
+    BRepBuilderAPI_MakePolygon,
+    BRepBuilderAPI_MakeWire,
+    BRepBuilderAPI_Transform,
+)
+from OCP.BRepPrimAPI import BRepPrimAPI_MakePrism, BRepPrimAPI_MakeRevol
+from OCP.collections import HArray1_gp_Pnt, List_TopoDS_Shape
+from OCP.GC import GC_MakeArcOfCircle, GC_MakeSegment
+from OCP.Geom import Geom_BSplineCurve, Geom_Curve
+from OCP.GeomAPI import GeomAPI_Interpolate
+from OCP.gp import gp, gp_Ax1, gp_Ax2, gp_Circ, gp_Dir, gp_Pln, gp_Pnt, gp_Trsf, gp_Vec
+from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
+from OCP.TopoDS import TopoDS_Shape, TopoDS_Wire
+
+from trochoid.geometry import shapes
+from trochoid.geometry.curves import Arc, Curve, Floats, Line, Points, as_xy
+from trochoid.geometry.planar import loops, to_region
+from trochoid.geometry.sampling import vertex_shares
+
+# A few more knots cost nothing, so splines stay this close however coarse the facets may be.
+LOOSEST_SPLINE = 0.0002
+
+_COINCIDENT = 1e-7  # OpenCascade takes points this close for one
+_PROBES = np.linspace(0, 1, 11)[1:-1]
+_MOST_REFINEMENTS = 30
+
+
+class KernelError(RuntimeError):
+    """OpenCascade could not make a shape."""
+
+
+def to_brep(shape: shapes.Shape, tolerance: float) -> TopoDS_Shape:
+    """Faces in z = 0 for a flat shape, solids for a solid one."""
+    match shape:
+        case shapes.Circle(radius):
+            return _face(_wire([_exact(Arc(0, radius, 0, 2 * math.pi), tolerance)]))
+        case shapes.Rectangle() | shapes.Polygon():
+            (corners,) = loops(to_region(shape, tolerance))
+            return _face(_polygon(corners))
+        case shapes.Outline():
+            return _unified(_face(_wire(_outline_curves(shape, tolerance))))
+        case shapes.Extrude(region, height):
+            return BRepPrimAPI_MakePrism(to_brep(region, tolerance), gp_Vec(0, 0, height)).Shape()
+        case shapes.Revolve(region):
+            upright = to_brep(region.turned(x=90), tolerance)
+            return BRepPrimAPI_MakeRevol(upright, gp.OZ_s()).Shape()
+        case shapes.Union(members):
+            return _boolean(BRepAlgoAPI_Fuse(), *(to_brep(m, tolerance) for m in members))
+        case shapes.Difference(members):
+            return _boolean(BRepAlgoAPI_Cut(), *(to_brep(m, tolerance) for m in members))
+        case shapes.Intersection(members):
+            # In pairs, because OpenCascade would intersect the first with the union of the rest.
+            operands = (to_brep(member, tolerance) for member in members)
+            return reduce(lambda a, b: _boolean(BRepAlgoAPI_Common(), a, b), operands)
+        case shapes.Placed(inner, pose):
+            move = gp_Trsf()
+            move.SetValues(*pose.matrix[:3].ravel())
+            # A copy, because a shape that only carries a location is written as an assembly.
+            return BRepBuilderAPI_Transform(to_brep(inner, tolerance), move, True).Shape()
+        case shapes.Named(inner):
+            return to_brep(inner, tolerance)
+    raise TypeError(f"{type(shape).__name__} is not a shape")
+
+
+def _boolean(operation: Any, first: TopoDS_Shape, *others: TopoDS_Shape) -> TopoDS_Shape:
+    operation.SetArguments(_listed([first]))
+    operation.SetTools(_listed(others))
+    operation.Build()
+    if not operation.IsDone():
+        raise KernelError("a boolean operation failed")
+    return _unified(operation.Shape())
+
+
+def _listed(members: Iterable[TopoDS_Shape]) -> List_TopoDS_Shape:
+    listed = List_TopoDS_Shape()
+    for member in members:
+        listed.Append(member)
+    return listed
+
+
+def _unified(shape: TopoDS_Shape) -> TopoDS_Shape:
+    """Neighbours on one line, circle or surface become one edge or face."""
+    unifier = ShapeUpgrade_UnifySameDomain(shape)
+    unifier.Build()
+    return unifier.Shape()
+
+
+def _face(counter_clockwise: TopoDS_Wire) -> TopoDS_Shape:
+    return BRepBuilderAPI_MakeFace(gp_Pln(), counter_clockwise).Face()
+
+
+def _polygon(corners: Floats) -> TopoDS_Wire:
+    polygon = BRepBuilderAPI_MakePolygon()
+    for x, y in corners:
+        polygon.Add(gp_Pnt(x, y, 0))
+    polygon.Close()
+    return polygon.Wire()
+
+
+def _wire(curves: Iterable[Geom_Curve]) -> TopoDS_Wire:
+    wire = BRepBuilderAPI_MakeWire()
+    for curve in curves:
+        wire.Add(BRepBuilderAPI_MakeEdge(curve).Edge())
+        if not wire.IsDone():
+            raise KernelError("the curves of an outline do not meet")
+    return wire.Wire()
+
+
+def _outline_curves(outline: shapes.Outline, tolerance: float) -> list[Geom_Curve]:
+    half = [_exact(curve, tolerance) for curve in outline.half_tooth]
+    # Half a turn about the mirror line, then reversed: each arc still turns about the same axis.
+    mirror = gp_Ax1(gp_Pnt(), gp_Dir(math.cos(outline.pitch / 2), math.sin(outline.pitch / 2), 0))
+    tooth = half + [curve.Rotated(mirror, math.pi).Reversed() for curve in reversed(half)]
+    turns = outline.pitch * np.arange(outline.teeth)
+    return [curve.Rotated(gp.OZ_s(), turn) for turn in turns for curve in tooth]
+
+
+def _exact(curve: Curve, tolerance: float) -> Geom_Curve:
+    match curve:
+        case Line(start, end):
+            return GC_MakeSegment(_point(start), _point(end)).Value()
+        case Arc(centre, radius, start, end):
+            circle = gp_Circ(gp_Ax2(_point(centre), gp.DZ_s(), gp.DX_s()), radius)
+            arc = GC_MakeArcOfCircle(circle, min(start, end), max(start, end), True).Value()
+            return arc if start < end else arc.Reversed()
+    return _spline(curve, min(tolerance / 2, LOOSEST_SPLINE))
+
+
+def _spline(curve: Curve, limit: float) -> Geom_BSplineCurve:
+    """A cubic through points of the curve. Each span that strays past `limit` is split."""
+    # The yardstick is a fine polyline, whose own error comes off the limit.
+    yardstick = shapely.linestrings(as_xy(curve.at(vertex_shares(curve, limit / 4))))
+    shapely.prepare(yardstick)
+    shares = np.linspace(0, 1, 5)
+    for _ in range(_MOST_REFINEMENTS):
+        spline = _interpolate(curve.at(shares), _end_tangents(curve))
+        distances = shapely.length(shapely.shortest_line(yardstick, _span_probes(spline)))
+        strays = distances.max(axis=1) > limit * 3 / 4
+        if not strays.any():
+            return spline
+        shares = np.union1d(shares, ((shares[:-1] + shares[1:]) / 2)[strays])
+    raise KernelError(f"no spline came within {limit:g} mm of a curve")
+
+
+def _interpolate(points: Points, end_tangents: Points) -> Geom_BSplineCurve:
+    """By chord length, so the spline keeps moving at a cusp, where the curve's own speed is 0."""
+    through = HArray1_gp_Pnt(1, len(points))
+    for index, point in enumerate(points, start=1):
+        through.SetValue(index, _point(point))
+    interpolation = GeomAPI_Interpolate(through, False, _COINCIDENT)
+    interpolation.Load(*(gp_Vec(t.real, t.imag, 0) for t in end_tangents), False)
+    interpolation.Perform()
+    return interpolation.Curve()
+
+
+def _end_tangents(curve: Curve) -> Points:
+    """From short chords, which have a direction at a cusp too."""
+    step = 1e-5
+    chords = curve.at(np.array([step, 1])) - curve.at(np.array([0, 1 - step]))
+    return chords / np.abs(chords)
+
+
+def _span_probes(spline: Geom_BSplineCurve) -> Any:
+    """Shapely points, in a row for each span between knots."""
+    knots = np.array([spline.Knot(index + 1) for index in range(spline.NbKnots())])
+    spans = knots[:-1, None] + np.diff(knots)[:, None] * _PROBES
+    return shapely.points([[spline.Value(u).Coord() for u in span] for span in spans])
+
+
+def _point(point: complex) -> gp_Pnt:
+    return gp_Pnt(point.real, point.imag, 0)
