@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ from trochoid.mechanisms.sweeps import Solid
 from trochoid.product import Inspection
 
 _RUBBING = 0.3  # nearer than this, printed parts may touch
+_NEAR = 5.0  # a hub's lip is always nearer than this to its inner spacer
 _WIDEST_SPLIT = 1.0  # between a clamp's halves, which still count as one wall
 
 
@@ -45,8 +47,8 @@ def inspect_rig(rig: Rig, parts: Mapping[str, Mesh]) -> Inspection:
 
 
 def _turning(rig: Rig, solids: Sequence[Solid]) -> tuple[float, list[Finding]]:
-    least, findings = rig.design.gap + _RUBBING, []
-    for fixed, moving, gap in sweeps.turning_gaps(solids, rig.assembly.joints, within=least):
+    least, findings = math.inf, []
+    for fixed, moving, gap in sweeps.turning_gaps(solids, rig.assembly.joints, within=_NEAR):
         # An axle and its spacers are meant to touch a bearing, and only facets may overlap.
         meant = any(isinstance(solid.piece.item, RunningItem) for solid in (fixed, moving))
         limit = -2 * rig.design.tolerance if meant else _RUBBING

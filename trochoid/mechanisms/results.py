@@ -91,8 +91,9 @@ def _front_view(rig: Rig) -> tuple[Patch, ...]:
         item = piece.item
         if item.shape and not (isinstance(item, Bought) and item.grams < _LEAST_DRAWN):
             matrix = _TO_FRONT_VIEW @ moves[piece.link] @ piece.pose.matrix
-            seen.append((rig.meshes[item.name].solid.transform(matrix), item))
-    return tuple(
-        Patch(item.name, section_region(solid.project()), item.colour)
-        for solid, item in sorted(seen, key=lambda pair: pair[0].bounding_box()[5])
-    )
+            solid = rig.meshes[item.name].solid.transform(matrix)
+            back, front = np.round(solid.bounding_box()[2::3], 3)
+            # By the face it is mounted on, for a shaft reaches through what is in front of it.
+            order = (round(matrix[2, 3], 3), back + front, front)
+            seen.append((order, Patch(item.name, section_region(solid.project()), item.colour)))
+    return tuple(patch for _, patch in sorted(seen, key=lambda pair: pair[0]))
