@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.judges import cli, snapshot
-from trochoid import CartPole, DoublePendulum
+from trochoid import CartPole, DiscPendulum, DoublePendulum
 from trochoid.assembly import Assembly, Bought, Joint, Piece
 from trochoid.geometry.mesh import to_mesh
 from trochoid.geometry.shapes import Pose, Rectangle, cylinder
-from trochoid.mechanisms import cart_pole, double_pendulum, sweeps
+from trochoid.mechanisms import cart_pole, disc_pendulum, double_pendulum, sweeps
 from trochoid.mechanisms.checks import inspect_rig
 
 PENDULUM = double_pendulum.lay_out(DoublePendulum(lower_weights=1, tolerance=0.05))
@@ -167,6 +167,13 @@ def test_a_refusal_names_a_flag_and_a_value_that_builds(line, code, remedy, tmp_
         del words[words.index(flag) : words.index(flag) + 2]
     mended = [] if value is None else [flag, "x".join(map(str, np.ravel(value)))]
     assert cli(*words, *mended).status == 0
+
+
+def test_the_largest_pin_offset_on_offer_is_accepted():
+    for wall in np.arange(2, 8, 0.25) + 0.05:
+        design = DiscPendulum(disc_radius=30, pin_offset=29, wall=wall, tolerance=0.1)
+        (refusal,) = disc_pendulum.refusals(design)
+        assert disc_pendulum.refusals(replace(design, infill=100, **refusal.remedy)) == []
 
 
 def test_a_long_arm_may_lie_across_the_bed():

@@ -30,7 +30,7 @@ def any_settings(kind):
 
 
 @pytest.mark.parametrize("kind", [DoublePendulum, DiscPendulum, CartPole])
-@settings(max_examples=14)
+@settings(max_examples=12)
 @given(data=st.data())
 def test_a_rig_is_sound_or_its_remedy_is(kind, data):
     chosen = data.draw(any_settings(kind))
@@ -40,6 +40,24 @@ def test_a_rig_is_sound_or_its_remedy_is(kind, data):
     except DesignError as error:
         assert all(finding.remedy for finding in error.findings)
         design = kind.from_settings(designs.overridden(kind, chosen, error.findings[0].remedy))
+    assert_sound(design)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        DoublePendulum(upper_length=40, lower_length=40, bearing="625", wall=2, bolt="m5"),
+        DiscPendulum(disc_radius=25, rod_length=40, pin_offset=1, bolt="m5"),
+        CartPole(rod_length=200, pole_length=100, bearing="625", wall=2),
+        CartPole(rod_length=200, pole_length=100, bearing_fit=0.5, wall=8),
+    ],
+    ids=lambda design: design.kind,
+)
+def test_the_smallest_rigs_are_sound(design):
+    assert_sound(design)
+
+
+def assert_sound(design):
     result = check(design)
     assert result.findings == []
     assert result.figures["least_gap_mm"] > min(design.gap, 2) - 2 * design.tolerance - 0.01

@@ -17,7 +17,7 @@ from trochoid.mechanisms.placing import FORWARD, RIGHT, UP, Axis, through_nut
 from trochoid.mechanisms.results import rig_product
 from trochoid.mechanisms.rig import Rig
 from trochoid.mechanisms.spec import CartPole
-from trochoid.mechanisms.stand import LOWEST_SWING, Stand
+from trochoid.mechanisms.stand import FOOT_TOP, LOWEST_SWING, Stand
 from trochoid.mechanisms.track import (
     CAP_HEIGHT,
     CAP_LENGTH,
@@ -57,7 +57,8 @@ def make(design: CartPole) -> Product:
 def lay_out(design: CartPole) -> Rig:
     track = Track(design)
     carriage = Cart(track)
-    hinge, height = carriage.hinge, math.ceil(design.pole_length + LOWEST_SWING)
+    hinge = carriage.hinge
+    height = math.ceil(max(design.pole_length + LOWEST_SWING, FOOT_TOP + 2 - track.bottom))
     axle = Axis((0, 0, height))
     pole = axle.on(_POLE)
 

@@ -58,7 +58,7 @@ def _pin_offset(design: DiscPendulum) -> float:
 
 
 def _hub_off_the_disc(design: DiscPendulum, room: float) -> Iterator[Finding]:
-    offset, limit = _pin_offset(design), design.disc_radius - room
+    offset, limit = _pin_offset(design), round(design.disc_radius - room, 9)
     if offset <= limit:
         return
     if design.pin_offset:

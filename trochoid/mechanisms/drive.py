@@ -35,7 +35,7 @@ ENCODER_SHAFT = 18.0  # from the mounting face to the shaft's end
 ENCODER_SCREWS = [
     (15 * math.sin(n * math.tau / 3), 15 * math.cos(n * math.tau / 3)) for n in (0, 1, 2)
 ]
-COUPLER_LENGTH, COUPLER_GRIP = 25.0, 10.0
+COUPLER_DIAMETER, COUPLER_LENGTH, COUPLER_GRIP = 19.0, 25.0, 10.0
 
 
 def guide_rod(length: float) -> Bought:
@@ -107,7 +107,9 @@ def coupler(axle: float) -> Bought:
     """The encoder's end is at z = 0."""
     bores = cylinder(6, -1, COUPLER_LENGTH) + cylinder(axle, COUPLER_LENGTH / 2, COUPLER_LENGTH + 1)
     text = f"flexible shaft coupler, 6 to {axle:g} mm, 19 × 25 mm"
-    return Bought("coupler", text, cylinder(19, 0, COUPLER_LENGTH) - bores, 14, BRIGHT)
+    return Bought(
+        "coupler", text, cylinder(COUPLER_DIAMETER, 0, COUPLER_LENGTH) - bores, 14, BRIGHT
+    )
 
 
 def _flanged(radius: float, teeth_from: float, height: float) -> Shape:

@@ -20,6 +20,8 @@ _BASE_WIDTH = 200.0
 _BRACKET_THICKNESS = 12.0
 _ABOVE_MAST = 16.0  # room for a spanner on the shoulder's nut
 _BRACKET_SCREWS = (28.0, 58.0)  # below the shoulder
+_BRACKET_LENGTH = 70.0
+_LOWEST_SHOULDER = stand.FOOT_TOP + _BRACKET_LENGTH + 2
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Link:
 def pendulum(arms: Arms, upper: Link, lower: Link, reach: float, sizings: dict[str, Sizing]) -> Rig:
     """`reach` is from the elbow to the furthest point of the lower link."""
     design, hinge = arms.design, arms.hinge
-    height = math.ceil(upper.length + reach + stand.LOWEST_SWING)
+    height = math.ceil(max(upper.length + reach + stand.LOWEST_SWING, _LOWEST_SHOULDER))
     shoulder = Axis((0, 0, height))
     elbow = shoulder.beside(z=-upper.length).on(upper.name)
 
@@ -109,7 +111,7 @@ def _bracket(hinge: Hinge, shoulder: Axis) -> list[Piece]:
     screws = [(0.0, -distance) for distance in _BRACKET_SCREWS]
     half = bought.MAST_WIDTH / 2 + 2
     outline = (
-        rectangle(-half, -_BRACKET_SCREWS[-1] - half, half, 0)
+        rectangle(-half, -_BRACKET_LENGTH, half, 0)
         + Circle(half + 2)
         - Circle(hinge.axle_hole / 2)
         - holes(bolt.hole, *screws)

@@ -46,7 +46,7 @@ class Track:
     @property
     def belt_height(self) -> float:
         """Of the middle of the upper run's backing, which the cart grips below its hub."""
-        return -(Hinge(self.design).radius + 1 + BELT_CLAMP_ABOVE)
+        return -(self._hub_room + BELT_CLAMP_ABOVE)
 
     @property
     def pulley_height(self) -> float:
@@ -55,8 +55,11 @@ class Track:
     @property
     def rod_heights(self) -> tuple[float, float]:
         under_belt = self.pulley_height - drive.BELT_OUTSIDE - 3
-        over_hub = Hinge(self.design).radius + 1
-        return under_belt - self.rail_half_width, over_hub + self.rail_half_width
+        return under_belt - self.rail_half_width, self._hub_room + self.rail_half_width
+
+    @property
+    def bottom(self) -> float:
+        return self.rod_heights[0] - CLAMP_HALF_WIDTH - 3
 
     @property
     def top(self) -> float:
@@ -107,6 +110,11 @@ class Track:
             ),
         ]
 
+    @property
+    def _hub_room(self) -> float:
+        """The radius kept clear for the cart's hub, and for the coupler that turns behind it."""
+        return max(Hinge(self.design).radius + 1, drive.COUPLER_DIAMETER / 2 + 3)
+
     def _end(self, name: str, axle: Axis, side: int, drive_holes: Shape) -> list[Piece]:
         edge = axle.beside(x=side * self.inner_edge)
         pieces = [edge.put(self._end_plate(name, side, drive_holes), 0, _PLATE)]
@@ -126,7 +134,7 @@ class Track:
 
         left, right = span(0, _OUTER_EDGE)
         plate = (
-            chamfered(left, self.rod_heights[0] - CLAMP_HALF_WIDTH - 3, right, self.top, 2)
+            chamfered(left, self.bottom, right, self.top, 2)
             - drive_holes.moved(side * _PULLEY, self.pulley_height)
             - holes(self.bolt.hole, *((side * _MAST, height) for height in self.rod_heights))
         )
