@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from trochoid.design_file import load
 from trochoid.findings import DesignError, Finding
 from trochoid.mechanisms.spec import CartPole, DiscPendulum, DoublePendulum
-from trochoid.pump.spec import Gerotor
+from trochoid.pump.spec import Coupons, Gerotor, Pump
 from trochoid.result import Result
 from trochoid.version import __version__
 
@@ -18,21 +18,26 @@ if TYPE_CHECKING:
     from trochoid.conversions import to_shapely, to_solid2, to_trimesh
     from trochoid.curves import epicycloid, epitrochoid, hypocycloid, hypotrochoid
     from trochoid.file_checks import check_file
+    from trochoid.pump.performance import chamber_area, flow_rate
 
 __all__ = [
     "CartPole",
+    "Coupons",
     "DesignError",
     "DiscPendulum",
     "DoublePendulum",
     "Finding",
     "Gerotor",
+    "Pump",
     "Result",
     "__version__",
     "build",
+    "chamber_area",
     "check",
     "check_file",
     "epicycloid",
     "epitrochoid",
+    "flow_rate",
     "hypocycloid",
     "hypotrochoid",
     "load",
@@ -47,6 +52,7 @@ _LAZY = {
     "conversions": ("to_shapely", "to_solid2", "to_trimesh"),
     "curves": ("epicycloid", "epitrochoid", "hypocycloid", "hypotrochoid"),
     "file_checks": ("check_file",),
+    "pump.performance": ("chamber_area", "flow_rate"),
 }
 
 

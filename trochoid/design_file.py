@@ -17,6 +17,7 @@ from trochoid.storage import read_text
 FILE_NAME = "design.toml"
 FORMAT = 1
 _LARGEST_FILE = 1_000_000
+_KNOWN_KINDS = f"Kinds: {', '.join(KINDS)}, chain."
 
 
 def load(path: str | os.PathLike[str]) -> Design:
@@ -40,7 +41,7 @@ def read(path: Path) -> tuple[str, dict[str, Any]]:
             "number needs a newer trochoid; output formats are chosen with --format.",
         )
     if "kind" not in settings:
-        raise _refusal(path, f'Add a line such as kind = "rotors". Kinds: {", ".join(KINDS)}.')
+        raise _refusal(path, f'Add a line such as kind = "rotors". {_KNOWN_KINDS}')
     return str(settings.pop("kind")).strip().lower().replace("_", "-"), settings
 
 
@@ -50,7 +51,7 @@ def design_class(kind: str, path: Path) -> type[Design]:
     if kind == "chain":
         raise _refusal(path, "A chain is numbers only, with no parts. Use trochoid simulate.")
     meant = closest(kind, [*KINDS, "chain"])
-    hint = f'Did you mean "{meant}"?' if meant else f"Kinds: {', '.join(KINDS)}, chain."
+    hint = f'Did you mean "{meant}"?' if meant else _KNOWN_KINDS
     raise _refusal(path, f"kind = {kind!r} is not known. {hint}")
 
 

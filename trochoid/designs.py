@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from trochoid.findings import DesignError, Finding
 from trochoid.mechanisms.spec import CartPole, DiscPendulum, DoublePendulum
 from trochoid.parameters import Design
-from trochoid.pump.spec import Gerotor
+from trochoid.pump.spec import Coupons, Gerotor, Pump
 
 if TYPE_CHECKING:
     from trochoid.product import Product
@@ -31,6 +31,8 @@ KINDS = {
     kind.design.kind: kind
     for kind in (
         Kind(Gerotor, "trochoid.pump.rotors"),
+        Kind(Pump, "trochoid.pump.pump"),
+        Kind(Coupons, "trochoid.pump.coupons"),
         Kind(DoublePendulum, "trochoid.mechanisms.double_pendulum", is_rig=True),
         Kind(DiscPendulum, "trochoid.mechanisms.disc_pendulum", is_rig=True),
         Kind(CartPole, "trochoid.mechanisms.cart_pole", is_rig=True),

@@ -17,7 +17,7 @@ def rows(assembly: Assembly) -> list[tuple[str, int, str, str, str]]:
         else (item.name, count, "buy", item.description, item.note)
         for item, count in assembly.counts().items()
     ]
-    return sorted(listed, key=lambda row: row[2] == "buy")
+    return sorted(listed, key=lambda row: row[0] if row[2] == "buy" else "")
 
 
 def dumps(assembly: Assembly) -> bytes:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,10 +28,14 @@ class Pose:
     @property
     def matrix(self) -> Floats:
         matrix = np.eye(4)
-        for axis, degrees in zip(np.eye(3), self.turn, strict=True):
-            matrix[:3, :3] = rotation(axis, degrees) @ matrix[:3, :3]
-        matrix[:3, 3] = self.move
+        matrix[:3, :3], matrix[:3, 3] = _turns(self.turn), self.move
         return matrix
+
+
+@lru_cache(maxsize=64)
+def _turns(turn: Vector) -> Floats:
+    x, y, z = map(rotation, np.eye(3), turn)
+    return z @ y @ x
 
 
 def rotation(axis: Vector | Floats, degrees: float) -> Floats:

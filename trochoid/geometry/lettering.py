@@ -1,0 +1,51 @@
+"""A few letters and the digits, drawn with one thick stroke so that a nozzle can follow them."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+
+from trochoid.geometry.planar import loops, polygons
+from trochoid.geometry.shapes import Difference, Shape, polygon, union
+
+# Strokes are runs of xy digit pairs on a grid 2 wide and 4 high.
+_GLYPHS = {
+    "0": "00 20 24 04 00",
+    "1": "10 14",
+    "2": "04 24 22 02 00 20",
+    "3": "04 24 20 00|12 22",
+    "4": "04 02 22|24 20",
+    "5": "24 04 02 22 20 00",
+    "6": "24 04 00 20 22 02",
+    "7": "04 24 20",
+    "8": "00 20 24 04 00|02 22",
+    "9": "00 20 24 04 02 22",
+    ".": "10",
+    "I": "10 14|00 20|04 24",
+    "N": "00 04 20 24",
+    "O": "00 20 24 04 00",
+    "T": "10 14|04 24",
+    "U": "04 00 20 24",
+}
+_STROKE, _ADVANCE = 0.8, 3.6
+
+
+def lettering(text: str, height: float) -> Shape:
+    """Centred on the origin."""
+    strokes = []
+    for place, letter in enumerate(text):
+        for stroke in _GLYPHS[letter].split("|"):
+            points = [(int(x) + place * _ADVANCE, int(y)) for x, y in map(tuple, stroke.split())]
+            strokes.append(shapely.LineString(points) if points[1:] else shapely.Point(points[0]))
+    ink = shapely.union_all(
+        shapely.buffer(
+            strokes, _STROKE / 2, cap_style="square", join_style="mitre", mitre_limit=1.5
+        )
+    ).simplify(1e-6)
+    centre = np.reshape(ink.bounds, (2, 2)).mean(axis=0)
+    scale = height / (4 + _STROKE)
+    letters = []
+    for body in polygons(ink):
+        rings = [polygon(*map(tuple, ((loop - centre) * scale).tolist())) for loop in loops(body)]
+        letters.append(Difference(tuple(rings)) if rings[1:] else rings[0])
+    return union(letters)

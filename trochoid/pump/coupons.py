@@ -1,0 +1,83 @@
+"""A plate of trial holes, each column with a wider gap, and a printed peg to try in them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from trochoid.assembly import Assembly, Part, Piece
+from trochoid.findings import Finding
+from trochoid.geometry.lettering import lettering
+from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.planar import to_region
+from trochoid.geometry.shapes import Circle, Pose, Shape, cylinder, rectangle, union
+from trochoid.product import Inspection, Patch, Product
+from trochoid.pump.layout import bearing_for
+from trochoid.pump.pump_limits import stock_shaft
+from trochoid.pump.rotors import INNER_COLOUR, OUTER_COLOUR
+from trochoid.pump.shaft import bore_reach, shaft_section
+from trochoid.pump.spec import Coupons, Gerotor
+
+_STEPS = {"filament": 0.05, "resin": 0.04, "machined": 0.01}
+_COLUMNS = 5
+_PEG = 8.0
+_THICKNESS, _WEB, _LABEL = 3.0, 2.0, 4.0
+
+
+def refusals(design: Coupons) -> list[Finding]:
+    return list(stock_shaft(design.shaft_diameter))
+
+
+def make(design: Coupons) -> Product:
+    step = design.clearance_step or _STEPS[design.process]
+    gaps = [round(step * (column + 1), 4) for column in range(_COLUMNS)]
+    shaft = Gerotor(shaft_diameter=design.shaft_diameter, shaft_shape=design.shaft_shape)
+    bearing = bearing_for(design.shaft_diameter)
+    rows: list[tuple[float, list[Shape]]] = [
+        (bearing.diameter / 2 + gaps[-1], [Circle(bearing.diameter / 2 + gap) for gap in gaps]),
+        (_PEG / 2 + gaps[-1], [Circle(_PEG / 2 + gap) for gap in gaps]),
+        (
+            bore_reach(design.shaft_shape, design.shaft_diameter, gaps[-1]),
+            [shaft_section(shaft, gap) for gap in gaps],
+        ),
+    ]
+    words = [f"{gap:.4f}".rstrip("0").ljust(4, "0").removeprefix("0") for gap in gaps]
+    pitch = max(2 * max(reach for reach, _ in rows), 0.75 * _LABEL * max(map(len, words))) + _WEB
+    columns = [_WEB / 2 + pitch * (column + 0.5) for column in range(_COLUMNS)]
+    holes, top = [], _LABEL + 2 * _WEB
+    for reach, row in rows:
+        holes += [hole.moved(x, top + reach) for x, hole in zip(columns, row, strict=True)]
+        top += 2 * reach + _WEB
+    section = (rectangle(0, 0, _COLUMNS * pitch + _WEB, top) - union(holes)).named("fit_plate_2d")
+    labels = union(
+        lettering(word, _LABEL).moved(x, _WEB + _LABEL / 2)
+        for x, word in zip(columns, words, strict=True)
+    ).named("labels_2d")
+    plate = section.extruded(_THICKNESS) + labels.extruded(1.6, _THICKNESS - 1)
+    # The peg's head takes the squashed first layers, so that its pin is true.
+    peg = cylinder(_PEG + 5, 0, 2) + cylinder(_PEG, 1, 10)
+    peg_place = (columns[0], top + _PEG + _WEB, 0)
+    patches = [
+        ("fit_plate", section, OUTER_COLOUR),
+        ("labels", labels, "#ffffff"),
+        ("fit_peg", Circle(_PEG / 2).moved(*peg_place), INNER_COLOUR),
+    ]
+    pieces = (
+        Piece(Part("fit_plate", plate, OUTER_COLOUR, section)),
+        Piece(Part("fit_peg", peg, INNER_COLOUR), Pose(peg_place)),
+    )
+    return Product(
+        design=design,
+        assembly=Assembly(pieces),
+        figures={
+            "clearances_mm": gaps,
+            "rows_from_the_labels": [f"bearing {bearing.name}", "printed peg", "shaft"],
+        },
+        preview=tuple(Patch(n, to_region(s, design.tolerance), c) for n, s, c in patches),
+        inspect=_inspect,
+    )
+
+
+def _inspect(meshes: Mapping[str, Mesh]) -> Inspection:
+    holes, expected = meshes["fit_plate"].solid.genus(), 3 * _COLUMNS
+    message = f"The plate has {holes} separate holes, not {expected}."
+    return Inspection({}, [Finding("holes-merge", message)] if holes != expected else [])
