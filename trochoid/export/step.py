@@ -10,7 +10,6 @@ from OCP.APIHeaderSection import APIHeaderSection_MakeHeader
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepGProp import BRepGProp
-from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.GeomAbs import GeomAbs_Plane
 from OCP.GProp import GProp_GProps
 from OCP.IFSelect import IFSelect_RetDone
@@ -37,8 +36,7 @@ from trochoid.version import __version__
 
 # The header must have a date, and the real one would change the bytes.
 _TIME_STAMP = "1970-01-01T00:00:00"
-# Finer facets would only slow the check of the volume.
-_FINEST_CHECK = 0.002
+_VOLUME_ROUNDING = 1e-5  # as a share of the volume
 _SETTINGS = {
     "write.step.unit": "MM",
     "write.step.schema": "AP214IS",
@@ -110,17 +108,18 @@ def _verify(loaded: TopoDS_Shape, mesh_volume: float, tolerance: float) -> None:
     solid = _only_solid(loaded)
     if not BRepCheck_Analyzer(solid).IsValid():
         raise KernelError("it reads back as an invalid solid")
-    # By facets, because OpenCascade's integral can be several percent out on spline faces.
-    deflection = _FINEST_CHECK
-    BRepMesh_IncrementalMesh(solid, deflection)
+    volume = _volume(solid)
+    # Facets lie within the tolerance of a curved face, and exactly on a flat one.
+    allowed = _curved_area(solid) * tolerance + _VOLUME_ROUNDING * mesh_volume
+    if abs(volume - mesh_volume) > allowed:
+        raise KernelError(f"it reads back as {volume:.6g} mm³, but its mesh is {mesh_volume:.6g}")
+
+
+def _volume(solid: TopoDS_Shape) -> float:
+    """Span by span: the usual integral takes a spline whole, and can be several percent out."""
     properties = GProp_GProps()
-    BRepGProp.VolumeProperties_s(solid, properties, UseTriangulation=True)
-    # Flat faces are exact in both. On the others, each set of facets may stray by its own limit.
-    allowed = _curved_area(solid) * (tolerance + deflection) + 1e-5 * mesh_volume
-    if abs(properties.Mass() - mesh_volume) > allowed:
-        raise KernelError(
-            f"it reads back as {properties.Mass():.6g} mm³, but its mesh is {mesh_volume:.6g} mm³"
-        )
+    BRepGProp.VolumePropertiesGK_s(solid, properties, Eps=_VOLUME_ROUNDING / 10, IsUseSpan=True)
+    return properties.Mass()
 
 
 def _curved_area(solid: TopoDS_Shape) -> float:
@@ -128,7 +127,7 @@ def _curved_area(solid: TopoDS_Shape) -> float:
     for face in _members(solid, TopAbs_FACE):
         if BRepAdaptor_Surface(TopoDS.Face(face)).GetType() != GeomAbs_Plane:
             properties = GProp_GProps()
-            BRepGProp.SurfaceProperties_s(face, properties, UseTriangulation=True)
+            BRepGProp.SurfaceProperties_s(face, properties)
             area += properties.Mass()
     return area
 
