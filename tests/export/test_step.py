@@ -59,7 +59,7 @@ def tessellated(solid):
         triangles.append(
             nodes[corners - 1][:, :: -1 if face.Orientation() == TopAbs_REVERSED else 1]
         )
-    return trimesh.Trimesh(**trimesh.triangles.to_kwargs(np.concatenate(triangles)))
+    return trimesh.Trimesh(**trimesh.triangles.to_kwargs(np.concatenate(triangles)), process=False)
 
 
 def surfaces(solid):
@@ -105,18 +105,17 @@ def test_each_default_part_is_one_named_valid_solid_in_mm(kind, part, default_bu
     solid = read(path)
     assert solid.ShapeType() == TopAbs_SOLID
     assert BRepCheck_Analyzer(solid).IsValid()
-    stl = trimesh.load_mesh(path.with_suffix(".stl"))
-    assert tessellated(solid).bounds == pytest.approx(stl.bounds, abs=0.012)
 
 
 @pytest.mark.parametrize(("kind", "part"), DEFAULT_PARTS)
-def test_each_default_part_has_the_volume_of_its_stl(kind, part, default_build, request):
-    if part.endswith("_spacer"):
+def test_each_default_part_has_the_place_and_volume_of_its_stl(kind, part, default_build, request):
+    path = default_build(kind) / f"{part}.step"
+    ours, stl = tessellated(read(path)), trimesh.load_mesh(path.with_suffix(".stl"))
+    assert ours.bounds == pytest.approx(stl.bounds, abs=0.012)
+    if part.endswith("_spacer") or part == "fit_peg":
         reason = "the STL has under 58 facets round, which alone costs over 0.2% of the volume"
         request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
-    path = default_build(kind) / f"{part}.step"
-    stl = trimesh.load_mesh(path.with_suffix(".stl"))
-    assert tessellated(read(path)).volume == pytest.approx(stl.volume, rel=0.002)
+    assert ours.volume == pytest.approx(stl.volume, rel=0.002)
 
 
 @pytest.mark.parametrize("tolerance", [0.0001, 0.05])
@@ -216,12 +215,12 @@ def test_shapes_lower_to_closed_forms_without_seams(shape, volume, faces):
 
 
 def test_another_process_writes_the_same_bytes_and_prints_only_json(default_build, tmp_path):
-    command = [sys.executable, "-m", "trochoid", "cart-pole", "--format", "step", "--json"]
+    command = [sys.executable, "-m", "trochoid", "pump", "--format", "step", "--json"]
     done = subprocess.run([*command, "-o", tmp_path], cwd=ROOT, capture_output=True, check=True)
     assert json.loads(done.stdout)["ok"]
     assert done.stderr == b""
-    ours = {path.name: path.read_bytes() for path in default_build("cart-pole").glob("*.step")}
-    assert "carriage.step" in ours
+    ours = {path.name: path.read_bytes() for path in default_build("pump").glob("*.step")}
+    assert "port_plate.step" in ours
     assert {path.name: path.read_bytes() for path in tmp_path.glob("*.step")} == ours
 
 
