@@ -1,0 +1,1 @@
+"""report.html: one page about a design or a run, which works offline."""

@@ -1,0 +1,64 @@
+"""matplotlib as inline SVG, the same for the same data, with its global state left alone."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trochoid.report import markup
+from trochoid.report.pictures import INK
+
+# Beyond this many points the lines become a bitmap, whose size does not grow with the run.
+_MOST_VECTOR_POINTS = 50_000
+_STYLE: dict[Any, Any] = {
+    "svg.hashsalt": "trochoid",
+    "svg.fonttype": "none",
+    "agg.path.chunksize": 10_000,
+    "path.simplify_threshold": 0.2,
+    "figure.figsize": (4.8, 3.1),  # so that the text is still legible at a phone's width
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 150,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "axes.edgecolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.xmargin": 0,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e6e9ed",
+    "lines.linewidth": 1.3,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+}
+
+
+def chart(draw: Callable[[Axes], object], across: str, up: str, caption: str) -> str:
+    """A captioned figure of what `draw` puts on the axes. What it labels goes in the legend."""
+    stream = io.StringIO()
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure()
+        axes = figure.add_subplot(xlabel=across, ylabel=up)
+        draw(axes)
+        if axes.get_legend_handles_labels()[0]:
+            figure.legend(loc="outside upper center", ncols=3, borderpad=0, columnspacing=1.2)
+        if sum(len(line.get_path()) for line in axes.lines) > _MOST_VECTOR_POINTS:
+            for line in axes.lines:
+                line.set_rasterized(True)
+        unsigned = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        figure.savefig(stream, format="svg", metadata=unsigned)
+    picture = stream.getvalue().partition("<svg ")[2]
+    # Every chart numbers its groups from 1, and its style rule would reach the whole page.
+    picture = re.sub(r'(?<=<g) id="\w+\.?\w*_\d+"|<style.*?</style>', "", picture, flags=re.DOTALL)
+    label = escape(f"{up} against {across}")
+    return markup.figure(
+        f'<svg role="img" aria-label="{label}" stroke-linejoin="round" {picture}', caption
+    )

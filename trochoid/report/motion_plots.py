@@ -1,0 +1,122 @@
+"""Plots of a motion: angles, the phase plane, energy, a cart and the zero-moment point."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+
+from trochoid.geometry.curves import Floats
+from trochoid.mechanisms.motion.dynamics import Equations
+from trochoid.mechanisms.motion.rig import Rig, RigLoads
+from trochoid.mechanisms.motion.simulation import Motion
+from trochoid.report.charts import chart
+from trochoid.report.pictures import INK
+
+_TIME = "time (s)"
+_MOST_LINKS_NAMED = 5
+# As the floor's push nears zero the point runs off to infinity; the view is in footprints.
+_WIDEST_VIEW = 3
+_OUTSIDE_COLOUR = "#c5372c"
+
+
+def motion_charts(rig: Rig, motion: Motion, loads: RigLoads, simulated: Motion | None) -> list[str]:
+    charts = [_angles(motion, simulated), _phase_plane(motion), _energy(motion)]
+    if motion.chain.cart:
+        charts.append(_cart(motion, rig.travel))
+    if rig.footprint is not None:
+        charts.append(_over_footprint(loads.zero_moment_point, rig.footprint))
+    return charts
+
+
+def _link_label(motion: Motion, index: int) -> str | None:
+    return f"link {index + 1}" if len(motion.chain.links) <= _MOST_LINKS_NAMED else None
+
+
+def _angles(motion: Motion, simulated: Motion | None) -> str:
+    def draw(axes: Axes) -> None:
+        for index, angles in enumerate(motion.angles_deg.T):
+            axes.plot(motion.times_s, angles, color=f"C{index}", label=_link_label(motion, index))
+        if simulated:
+            for index, angles in enumerate(simulated.angles_deg.T):
+                axes.plot(simulated.times_s, angles, color=f"C{index}", linestyle=":")
+
+    caption = "Each link's angle from hanging; every full turn adds 360°."
+    return chart(draw, _TIME, "angle (°)", caption + " Dotted: simulated." * bool(simulated))
+
+
+def _phase_plane(motion: Motion) -> str:
+    def draw(axes: Axes) -> None:
+        pairs = zip(motion.angles_deg.T, motion.rates_deg_s.T, strict=True)
+        for index, (angles, rates) in enumerate(pairs):
+            wrapped = (angles + 180) % 360 - 180
+            # Lift the pen where a link goes over the top.
+            jumps = np.flatnonzero(np.abs(np.diff(wrapped)) > 180) + 1
+            across, up = (np.insert(values, jumps, np.nan) for values in (wrapped, rates))
+            axes.plot(across, up, linewidth=0.7, label=_link_label(motion, index))
+        axes.margins(x=0.03)
+
+    caption = "The phase plane, with angles wrapped to ±180°."
+    return chart(draw, "angle (°)", "rate (°/s)", caption)
+
+
+def _energy(motion: Motion) -> str:
+    energy = motion.energy_j
+    # With the total alone, the axis would magnify the integrator's rounding into a trend.
+    kinetic = energy - _potential_energy(motion)
+
+    def draw(axes: Axes) -> None:
+        axes.plot(motion.times_s, kinetic, color="C2", linewidth=0.7, label="kinetic")
+        axes.plot(motion.times_s, energy - kinetic, color="C4", linewidth=0.7, label="potential")
+        axes.plot(motion.times_s, energy, color=INK, label="total")
+
+    caption = (
+        "Energy, with heights from the first hinge. "
+        f"The total changes by {energy[-1] - energy[0]:+.3g} J."
+    )
+    return chart(draw, _TIME, "energy (J)", caption)
+
+
+def _potential_energy(motion: Motion) -> Floats:
+    """The energy of the same poses, held still."""
+    still = motion.states.copy()
+    still[:, motion.chain.size :] = 0
+    return Equations(motion.chain).energy(still)
+
+
+def _cart(motion: Motion, travel: tuple[float, float] | None) -> str:
+    caption = "The cart's position."
+    if travel:
+        caption += f" Its travel is from {travel[0]:.3g} to {travel[1]:.3g} m."
+
+    def draw(axes: Axes) -> None:
+        axes.plot(motion.times_s, motion.cart_position_m)
+
+    return chart(draw, _TIME, "cart position (m)", caption)
+
+
+def _over_footprint(points: Floats, footprint: Floats) -> str:
+    pressing = np.isfinite(points).all(axis=1)
+    outside = pressing & ~shapely.intersects_xy(shapely.Polygon(footprint), points)
+    middle, reach = footprint.mean(axis=0), np.ptp(footprint, axis=0).max() * _WIDEST_VIEW / 2
+    seen = np.clip(points, middle - reach, middle + reach)
+
+    def draw(axes: Axes) -> None:
+        axes.fill(*footprint.T, facecolor="#e4e7eb", edgecolor=INK, label="footprint")
+        axes.plot(*seen.T, linewidth=2, label="zero-moment point")
+        if outside.any():
+            beyond = np.where(outside[:, None], seen, np.nan)
+            axes.plot(*beyond.T, color=_OUTSIDE_COLOUR, linewidth=2, label="outside")
+        axes.margins(0.08)
+        axes.set_aspect("equal", adjustable="datalim")
+
+    caption = "The zero-moment point, from above. " + (
+        "It leaves the footprint, so a free-standing rig would tip."
+        if outside.any()
+        else "It stays inside the footprint."
+    )
+    if (seen != points)[pressing].any():
+        caption += " Its furthest excursions are cut off."
+    if not pressing.all():
+        caption += " At times the rig pulls upward, and then there is no such point."
+    return chart(draw, "x (m)", "y (m)", caption)

@@ -1,0 +1,59 @@
+"""The sections of a rig: from a run, or from a sample release when it was only built."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from trochoid.findings import DesignError, flag_with, require_extra
+from trochoid.mechanisms.motion import options, verdicts
+from trochoid.mechanisms.motion.rig import rig_loads, rig_of_product
+from trochoid.mechanisms.motion.simulation import simulate
+from trochoid.product import Product
+from trochoid.report import markup
+from trochoid.report.markup import Section
+from trochoid.report.motion_plots import motion_charts
+from trochoid.report.rig_animation import animation, at_rest
+from trochoid.report.sections import finding_list
+
+if TYPE_CHECKING:
+    from trochoid.simulating import Run
+
+_SAMPLE_SECONDS = 5
+_SAMPLE_STEP_S = 0.001  # as fine as the loads of `trochoid simulate`
+
+
+def of_run(run: Run) -> list[Section]:
+    rig, product = run.subject.rig, run.subject.product
+    caption = f"The {'recorded' if run.simulated else 'simulated'} motion, in real time."
+    player = animation(rig, product, run.motion, run.simulated, caption)
+    plots = markup.side_by_side(*motion_charts(rig, run.motion, run.loads, run.simulated))
+    if rig.footprint is None:
+        plots += markup.paragraph("This chain has no stand, and so no footprint to tip over.")
+    return [Section("Motion", player), Section("Plots", plots)]
+
+
+def of_built_rig(product: Product) -> list[Section]:
+    rig = rig_of_product(product)
+    angle = options.number("angles", None)
+    angles = [angle] * len(rig.chain.links)
+    try:
+        require_extra("motion", "Showing it in motion")
+        motion = simulate(rig.chain, angles, seconds=_SAMPLE_SECONDS, step=_SAMPLE_STEP_S)
+    except DesignError as error:
+        picture = f'<div class="still">\n{at_rest(rig, product)}</div>\n'
+        return [Section("Motion", markup.figure(picture, f"The rig at rest. {error}"))]
+    loads = rig_loads(rig, motion)
+    _, warnings = verdicts.standing(rig, motion, loads, 0, options.number("floor_friction", None))
+    caption = (
+        f"A sample simulation, in real time: every link is released from rest, {angle:g}° "
+        f"from hanging, for {_SAMPLE_SECONDS} s."
+    )
+    flags = f"{flag_with('angles', angles)} {flag_with('seconds', _SAMPLE_SECONDS)}"
+    body = (
+        animation(rig, product, motion, None, caption)
+        + finding_list(verdicts.overrun(rig, motion) + warnings)
+        + markup.paragraph("To repeat it, or to try another release, in this page's folder:")
+        + markup.shell_line(f"trochoid simulate design.toml {flags} --format html")
+    )
+    plots = markup.side_by_side(*motion_charts(rig, motion, loads, None))
+    return [Section("Motion", body), Section("Plots", plots)]

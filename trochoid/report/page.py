@@ -1,0 +1,70 @@
+"""Which sections go on the page of a design, and on the page of a run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from trochoid.product import Product
+from trochoid.pump.dimensions import size_rotors
+from trochoid.pump.spec import Gerotor
+from trochoid.report import markup, motion_sections, rotor_sections, sections
+from trochoid.report.command import rebuild_command
+from trochoid.report.markup import Section
+from trochoid.result import Result
+
+if TYPE_CHECKING:
+    from trochoid.simulating import Run
+
+FILE_NAME = "report.html"
+_CAVEAT = (
+    "These are calculations: nothing has been printed, built or run with fluid to confirm them."
+)
+
+
+def files(product: Product, result: Result) -> dict[str, bytes]:
+    design, caveat = product.design, _CAVEAT
+    opening: list[Section] = []
+    if isinstance(design, Gerotor):
+        opening = rotor_sections.of_rotors(size_rotors(design))
+        caveat += " Any leakage is an uncalibrated estimate."
+    elif product.physics:
+        opening = motion_sections.of_built_rig(product)
+    page = [
+        *opening,
+        sections.findings(result),
+        sections.figures(result),
+        *sections.of_product(product),
+        Section("Rebuild", _rebuilding(product)),
+    ]
+    summary = (type(design).__doc__ or design.kind).splitlines()[0]
+    return {FILE_NAME: markup.document(product.title, summary + _tally(result), caveat, page)}
+
+
+def motion_files(run: Run, result: Result, command: str) -> dict[str, bytes]:
+    """`command` is the shell line that repeats the run."""
+    product = run.subject.product
+    commands = _rebuilding(product) if product else ""
+    if command:
+        commands += markup.paragraph("This repeats the run, from the folder where it was typed:")
+        commands += markup.shell_line(command)
+    page = [
+        *motion_sections.of_run(run),
+        sections.findings(result),
+        sections.figures(result),
+        *(sections.of_product(product) if product else []),
+        *([Section("Rebuild", commands)] if commands else []),
+    ]
+    seconds = run.motion.times_s[-1] - run.motion.times_s[0]
+    summary = f"A {'replay' if run.simulated else 'simulation'} of {seconds:.4g} s."
+    return {FILE_NAME: markup.document(run.subject.title, summary + _tally(result), _CAVEAT, page)}
+
+
+def _tally(result: Result) -> str:
+    """The findings are some way down the page, so its first line tells of them."""
+    count = len(result.findings)
+    return f" It has {count} finding{'s' * (count > 1)}, below." if count else ""
+
+
+def _rebuilding(product: Product) -> str:
+    command = markup.shell_line(rebuild_command(product.design))
+    return markup.paragraph("This rebuilds the design, and needs no file:") + command

@@ -1,0 +1,28 @@
+"""Flat regions as inline SVG, scaled so that a part of any size has the same line weights."""
+
+from __future__ import annotations
+
+from html import escape
+
+from shapely import affinity
+
+from trochoid.export.svg import path_data
+from trochoid.geometry.planar import Region
+
+INK = "#23272d"
+_FINEST_DETAIL = 0.1  # in the picture's units, each of which is about a pixel
+
+
+def outline(region: Region, scale: float) -> str:
+    """Path data, with `scale` units of the picture to one of the region's."""
+    scaled = affinity.scale(region, scale, scale, origin=(0, 0))
+    return path_data(scaled.simplify(_FINEST_DETAIL), places=1)
+
+
+def svg(title: str, box: tuple[float, float, float, float], body: str) -> str:
+    """`box` is left, top, width and height."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(f"{v:.0f}" for v in box)}" '
+        f'role="img" aria-label="{escape(title)}" fill-rule="evenodd" stroke-linejoin="round">\n'
+        f"{body}</svg>\n"
+    )

@@ -1,0 +1,161 @@
+"""A rig from the front, at rest or playing a motion."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from trochoid.geometry.curves import Floats
+from trochoid.geometry.mesh import section_region, to_solid
+from trochoid.geometry.planar import Region
+from trochoid.geometry.shapes import Pose
+from trochoid.mass import METRES_PER_MM
+from trochoid.mechanisms.motion.rig import Rig
+from trochoid.mechanisms.motion.simulation import Motion
+from trochoid.product import Product
+from trochoid.report import markup
+from trochoid.report.pictures import INK, outline, svg
+
+_SIZE = 500
+_MARGIN = 8
+_FRAMES_PER_SECOND = 100
+_MOST_VALUES = 12_000  # frames times bodies: a minute of a double pendulum
+_FROM_THE_FRONT = Pose(turn=(-90, 0, 0)).matrix
+_STILL_COLOUR = "#aeb6c0"
+# matplotlib's first colours, so that a chain's link matches its line in the plots.
+_LINK_COLOURS = ("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd")
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    """In metres, as it hangs. `body` indexes the rig's coordinates; None stands still."""
+
+    region: Region
+    colour: str
+    body: int | None
+
+
+def at_rest(rig: Rig, product: Product) -> str:
+    silhouettes = _of_product(product)
+    return _picture(rig, silhouettes, shapely.total_bounds([s.region for s in silhouettes]))[0]
+
+
+def animation(
+    rig: Rig, product: Product | None, motion: Motion, simulated: Motion | None, caption: str
+) -> str:
+    start, finish = motion.times_s[[0, -1]].tolist()
+    end = min(finish, start + _MOST_VALUES // rig.chain.size / _FRAMES_PER_SECOND)
+    times = np.linspace(start, end, math.ceil((end - start) * _FRAMES_PER_SECOND) + 1)
+    tracks = {"motion": _poses(motion, times)}
+    if simulated:
+        tracks["simulated"] = _poses(simulated, times)
+        caption += " The faint rig is the simulation."
+    if end < finish:
+        caption += f" Only the first {end - start:g} s are played; the plots cover the whole run."
+
+    silhouettes = _of_product(product) if product else _of_chain(rig)
+    bounds = _swept_bounds(rig, silhouettes, tracks)
+    picture, scale = _picture(rig, silhouettes, bounds, ghost=bool(simulated))
+    carts = rig.chain.first_hinge
+    units = [scale] * carts + [math.degrees(1)] * len(rig.chain.links)
+    data = {
+        "joints": [
+            {"slides": index < carts, "x": round(x * scale, 2), "y": round(-z * scale, 2)}
+            for index, (x, _, z) in enumerate(rig.origins.tolist())
+        ],
+        "tracks": {name: (poses * units).round(1).tolist() for name, poses in tracks.items()},
+        "start": start,
+        "end": end,
+    }
+    return markup.figure(markup.player("rig", picture, "Time", (start, end), data), caption)
+
+
+def _poses(motion: Motion, times: Floats) -> Floats:
+    coordinates = motion.states[:, : motion.chain.size].T
+    return np.column_stack([np.interp(times, motion.times_s, values) for values in coordinates])
+
+
+def _of_product(product: Product) -> list[Silhouette]:
+    """Back to front."""
+    bodies = {joint.name: index for index, joint in enumerate(product.assembly.joints)}
+    seen = []
+    for piece in product.assembly.pieces:
+        if piece.item.shape:
+            solid = to_solid(piece.item.shape, product.design.tolerance)
+            solid = solid.transform((_FROM_THE_FRONT @ piece.pose.matrix)[:3])
+            region = shapely.transform(section_region(solid.project()), lambda p: p * METRES_PER_MM)
+            body = bodies[piece.link] if piece.link else None
+            seen.append((solid.bounding_box()[5], Silhouette(region, piece.item.colour, body)))
+    return [silhouette for _, silhouette in sorted(seen, key=lambda pair: pair[0])]
+
+
+def _of_chain(rig: Rig) -> list[Silhouette]:
+    """A chain is only numbers, so each link is a bar with a bob at its centre of mass."""
+    joints = np.vstack([rig.origins, rig.tip])[:, ::2]
+    centres = np.array([body.centre for body in rig.bodies])[:, ::2]
+    unit = (float(np.ptp(np.vstack([joints, centres])[:, 1])) or 1.0) / 50
+    pivot = shapely.Point(joints[0])
+    support = pivot.buffer(2 * unit)
+    if stand := rig.chain.stand:
+        base = shapely.box(-stand.width / 2, 0, stand.width / 2, unit)
+        support = shapely.union_all([support, base, shapely.box(-unit, 0, unit, stand.height)])
+    silhouettes = [Silhouette(support, _STILL_COLOUR, None)]
+    if rig.chain.cart:
+        silhouettes.append(Silhouette(pivot.buffer(4 * unit).envelope, _STILL_COLOUR, 0))
+    for number, body in enumerate(range(rig.chain.first_hinge, rig.chain.size)):
+        bar = shapely.LineString([centres[body], *joints[body : body + 2]]).buffer(unit)
+        bob = shapely.Point(centres[body]).buffer(2 * unit)
+        silhouettes.append(Silhouette(bar | bob, _LINK_COLOURS[number % len(_LINK_COLOURS)], body))
+    return silhouettes
+
+
+def _swept_bounds(rig: Rig, silhouettes: list[Silhouette], tracks: Mapping[str, Floats]) -> Floats:
+    """Left, foot, right and top of all that the motion reaches."""
+    poses = np.vstack(list(tracks.values()))
+    origins = rig.origins[:, 0] + 1j * rig.origins[:, 2]
+    carts = rig.chain.first_hinge
+    turns = np.exp(1j * poses)
+    turns[:, :carts] = 1
+    steps = np.column_stack(
+        [origins[0] + poses[:, :carts].sum(1), turns[:, :-1] * np.diff(origins)]
+    )
+    joints = steps.cumsum(axis=1)
+    reached = []
+    for silhouette in silhouettes:
+        points = shapely.get_coordinates(silhouette.region.envelope) @ [1, 1j]
+        if (body := silhouette.body) is not None:
+            points = joints[:, [body]] + turns[:, [body]] * (points - origins[body])
+        reached.append(points.ravel())
+    points = np.concatenate(reached)
+    return np.array([points.real.min(), points.imag.min(), points.real.max(), points.imag.max()])
+
+
+def _picture(
+    rig: Rig, silhouettes: list[Silhouette], bounds: Floats, ghost: bool = False
+) -> tuple[str, float]:
+    """The SVG, and its units to a metre."""
+    scale = _SIZE / float(max(bounds[2:] - bounds[:2]))
+    left, foot, right, top = bounds * scale + np.multiply([-1, -1, 1, 1], _MARGIN)
+
+    def paths(chosen: list[Silhouette]) -> str:
+        return "".join(
+            "<path "
+            + ("" if s.body is None else f'data-body="{s.body}" ')
+            + f'fill="{s.colour}" d="{outline(s.region, scale)}"/>\n'
+            for s in chosen
+        )
+
+    body = f'<g class="motion" stroke="{INK}" stroke-width="0.4">\n{paths(silhouettes)}</g>\n'
+    if ghost:
+        moving = [silhouette for silhouette in silhouettes if silhouette.body is not None]
+        body += f'<g class="simulated" opacity="0.3">\n{paths(moving)}</g>\n'
+    x, _, z = rig.tip * scale
+    body += (
+        f'<polyline class="trail" data-x="{x:.1f}" data-y="{-z:.1f}" fill="none" '
+        f'stroke="{INK}" stroke-opacity="0.4"/>\n'
+    )
+    return svg("The rig from the front", (left, -top, right - left, top - foot), body), scale

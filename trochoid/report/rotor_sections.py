@@ -1,0 +1,29 @@
+"""The sections of a rotor pair or a pump."""
+
+from __future__ import annotations
+
+from trochoid.product import Patch
+from trochoid.pump.dimensions import Rotors
+from trochoid.pump.rotors import plan_view, rotor_pieces
+from trochoid.report import markup, rotor_plots
+from trochoid.report.chamber_life import life_of_chamber
+from trochoid.report.drawing import drawing
+from trochoid.report.markup import Section
+from trochoid.report.rotor_animation import animation
+
+
+def of_rotors(rotors: Rotors) -> list[Section]:
+    patches, life = rotor_patches(rotors), life_of_chamber(rotors)
+    dimensions = markup.figure(
+        drawing(rotors, patches),
+        "The parameters, as design.toml names them, with a section through both axes.",
+    )
+    plots = rotor_plots.area_chart(rotors, life), rotor_plots.flow_chart(rotors)
+    return [
+        Section("Rotors", markup.side_by_side(animation(rotors, patches, life), dimensions)),
+        Section("Flow", markup.side_by_side(*plots)),
+    ]
+
+
+def rotor_patches(rotors: Rotors) -> dict[str, Patch]:
+    return {patch.name: patch for patch in plan_view(rotor_pieces(rotors), rotors.design.tolerance)}

@@ -1,0 +1,48 @@
+"""The sections that every kind of page has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+
+from trochoid.export import parts_list
+from trochoid.findings import Finding
+from trochoid.product import Product
+from trochoid.report import markup, viewer
+from trochoid.report.markup import Section
+from trochoid.result import Result, figure_rows
+
+
+def finding_list(found: Sequence[Finding]) -> str:
+    items = "".join(
+        f'<li class="{f.severity}"><b>{f.severity.title()}: {escape(f.code)}</b> '
+        f"{escape(str(f))}</li>\n"
+        for f in found
+    )
+    return f'<ul class="findings">\n{items}</ul>\n' if items else ""
+
+
+def findings(result: Result) -> Section:
+    body = finding_list(result.findings) or markup.paragraph("No errors and no warnings.")
+    return Section("Findings", body)
+
+
+def figures(result: Result) -> Section:
+    rows = [
+        (f"{label} (uncalibrated estimate)" if "leak" in label else label, value)
+        for label, value in figure_rows(result.figures)
+    ]
+    return Section("Figures", markup.facts(rows))
+
+
+def of_product(product: Product) -> list[Section]:
+    listed = parts_list.rows(product.assembly)
+    tables = []
+    for source in ("make", "buy"):
+        rows = [(count, what, note) for _, count, of, what, note in listed if of == source]
+        if rows:
+            tables.append(markup.quantities(f"To {source}", rows))
+    return [
+        Section("3D view", viewer.view(product)),
+        Section("Parts", markup.side_by_side(*tables)),
+    ]
