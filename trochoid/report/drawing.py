@@ -144,7 +144,7 @@ def _callout(
     via: complex | None = None,
     reach: float = _LABEL_RADIUS,
 ) -> str:
-    """Each label has its own bearing from the axis, so that no design can make two collide."""
+    """A label keeps its bearing from the axis whatever the design; only its leader moves."""
     end = cmath.rect(reach, math.radians(degrees))
     leader = _line(start, *([] if via is None else [via]), end, thin=True)
     if degrees == 90:

@@ -55,7 +55,7 @@ def document(title: str, summary: str, caveat: str, sections: Sequence[Section])
 {main}</main>
 <footer>Made by trochoid {__version__}.</footer>
 <script type="module">
-{(assets / "player.js").read_text("utf-8")}</script>
+{(assets / "report.js").read_text("utf-8")}</script>
 </body>
 </html>
 """.encode()
@@ -105,7 +105,7 @@ def legend(colours: Mapping[str, str]) -> str:
 def player(
     kind: str, picture: str, slider: str, span: tuple[float, float], data: Mapping[str, Any]
 ) -> str:
-    """A picture with its controls. player.js has a painter for each `kind`, which gets `data`."""
+    """A picture with its controls. report.js has a painter for each `kind`, which gets `data`."""
     packed = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     return f"""<div class="player" data-kind="{kind}">
 {picture}<div class="controls">

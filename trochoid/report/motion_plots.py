@@ -53,7 +53,9 @@ def _phase_plane(motion: Motion) -> str:
             # Lift the pen where a link goes over the top.
             jumps = np.flatnonzero(np.abs(np.diff(wrapped)) > 180) + 1
             across, up = (np.insert(values, jumps, np.nan) for values in (wrapped, rates))
-            axes.plot(across, up, linewidth=0.7, label=_link_label(motion, index))
+            # Later links swing faster, and would bury the earlier ones.
+            label = _link_label(motion, index)
+            axes.plot(across, up, linewidth=0.7, label=label, zorder=2 - index / 100)
         axes.margins(x=0.03)
 
     caption = "The phase plane, with angles wrapped to ±180°."
@@ -103,14 +105,14 @@ def _over_footprint(points: Floats, footprint: Floats) -> str:
 
     def draw(axes: Axes) -> None:
         axes.fill(*footprint.T, facecolor="#e4e7eb", edgecolor=INK, label="footprint")
-        axes.plot(*seen.T, linewidth=2, label="zero-moment point")
+        axes.plot(*seen.T, marker="o", markevery=[0], label="zero-moment point")
         if outside.any():
             beyond = np.where(outside[:, None], seen, np.nan)
-            axes.plot(*beyond.T, color=_OUTSIDE_COLOUR, linewidth=2, label="outside")
+            axes.plot(*beyond.T, color=_OUTSIDE_COLOUR, label="outside")
         axes.margins(0.08)
         axes.set_aspect("equal", adjustable="datalim")
 
-    caption = "The zero-moment point, from above. " + (
+    caption = "The zero-moment point from above, with a dot where it starts. " + (
         "It leaves the footprint, so a free-standing rig would tip."
         if outside.any()
         else "It stays inside the footprint."

@@ -53,8 +53,8 @@ def animation(rotors: Rotors, patches: Mapping[str, Patch], life: Life) -> str:
     shown = {state: colour for state, colour in COLOURS.items() if state in life.states}
     return markup.figure(
         markup.player("rotors", picture, "Shaft angle", (0, 360), data) + markup.legend(shown),
-        "The shaft turns counter-clockwise. Each chamber has the colour of the port that it "
-        "touches; the ports are dashed.",
+        "Seen from the ports, the shaft turns counter-clockwise. Each chamber has the colour of "
+        "the port that it touches; the ports are dashed.",
     )
 
 

@@ -28,11 +28,7 @@ def findings(result: Result) -> Section:
 
 
 def figures(result: Result) -> Section:
-    rows = [
-        (f"{label} (uncalibrated estimate)" if "leak" in label else label, value)
-        for label, value in figure_rows(result.figures)
-    ]
-    return Section("Figures", markup.facts(rows))
+    return Section("Figures", markup.facts(figure_rows(result.figures)))
 
 
 def of_product(product: Product) -> list[Section]:

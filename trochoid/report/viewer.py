@@ -31,9 +31,8 @@ def view(product: Product) -> str:
     page = escape(scene_to_html(scene(product)), quote=False).replace('"', "&quot;")
     exploded = any(any(piece.explode) for piece in product.assembly.pieces)
     return markup.figure(
-        f'<iframe title="3D view" srcdoc="{page}"></iframe>\n',
-        "The parts are drawn apart. " * exploded
-        + "Drag to turn; scroll or pinch to zoom. This view needs WebGL.",
+        f'<iframe title="3D view" data-srcdoc="{page}"></iframe>\n',
+        "The parts are drawn apart. " * exploded + "Drag to turn; scroll or pinch to zoom.",
     )
 
 

@@ -104,4 +104,11 @@ function startPlayer(player) {
   else play();
 }
 
+// Without WebGL the viewer would throw, and leave an empty frame.
+function startViewer(frame) {
+  if (document.createElement("canvas").getContext("webgl")) frame.srcdoc = frame.dataset.srcdoc;
+  else frame.parentElement.replaceChildren("The 3D view needs WebGL, which is off in this browser.");
+}
+
 document.querySelectorAll(".player").forEach(startPlayer);
+document.querySelectorAll("iframe").forEach(startViewer);
