@@ -20,7 +20,8 @@ from trochoid.designs import KINDS
 NAME = """-</title></script><img src=x onerror="alert('1')"> &amp;  $HOME"""
 NAMED = ("rotors --profile circular --clearance 0.123456789012345", f"--name={NAME}")
 CHAIN = ("simulate --angles 170 90 --seconds 1", ROOT / "examples/chain.toml")
-PAGES = {kind: (kind,) for kind in KINDS} | {"chain": CHAIN}
+PUMP = ("pump --flow 2 --rpm 600 --pressure 1 --height 10.05",)
+PAGES = {kind: (kind,) for kind in KINDS} | {"pump": PUMP, "chain": CHAIN}
 
 
 @pytest.mark.parametrize("words", PAGES.values(), ids=PAGES)
@@ -101,6 +102,14 @@ def test_findings_and_figures_are_those_of_the_run(report, visit):
     for finding in result["findings"]:
         assert finding["message"] in seen.text("#findings")
     assert f"{result['figures']['peak_support_force_n']:.5g} N" in seen.text("#figures")
+
+
+def test_a_pump_shows_the_rotors_that_it_got_and_owns_up_to_its_leakage(report, visit):
+    seen = visit(report(*PUMP))
+    assert "3.333 cc a turn" in seen.text("#flow")  # 2 L/min at 600 rpm
+    assert "height 10 mm" in seen.page.locator("#rotors text").all_text_contents()
+    assert "leakage" in seen.text("#figures")
+    assert "uncalibrated estimate" in seen.text("#figures")
 
 
 def test_parts_are_those_of_parts_csv(report, visit):

@@ -98,9 +98,9 @@ def test_a_rig_that_pulls_upward_is_said_to(report, visit):
 
 def test_a_long_run_makes_a_small_page(report, visit):
     Path("bob.toml").write_text('kind = "chain"\n[[link]]\nmass = 1\nlength = 5\n')
-    path = report("simulate --seconds 400", "bob.toml")
+    path = report("simulate --seconds 125", "bob.toml")
     seen = visit(path)
-    assert path.stat().st_size < 600_000
+    assert path.stat().st_size < 400_000
     assert "Only the first 120 s are played" in seen.text("#motion")
     assert "no stand" in seen.text("#plots")
     assert seen.errors == []

@@ -19,7 +19,7 @@ from trochoid.pump.dimensions import Rotors
 from trochoid.report.pictures import INK, outline, svg
 
 _RADIUS = 150
-_HALF_WIDTH = 276
+_HALF_WIDTH = 284
 _TOP = 235
 _LABEL_RADIUS = 182
 _SIDE_RADIUS = 162  # for the labels level with the axis, which have the least room
@@ -44,7 +44,8 @@ def drawing(rotors: Rotors, patches: Mapping[str, Patch]) -> str:
     box = (-_HALF_WIDTH, -_TOP, 2 * _HALF_WIDTH, _TOP - _SECTION_Y + height + 75)
     body = (
         '<rect x="{}" y="{}" width="{}" height="{:.0f}" fill="#fff"/>\n'.format(*box)
-        + f'<g fill="none" stroke="{INK}" font-family="monospace" font-size="{_FONT_SIZE}">\n'
+        + f'<g fill="none" stroke="{INK}" font-family="monospace" font-size="{_FONT_SIZE}" '
+        + 'text-rendering="geometricPrecision">\n'
         + "\n".join(marks)
         + "\n</g>\n"
     )
@@ -82,7 +83,7 @@ def _pair_marks(rotors: Rotors, scale: float) -> Iterator[str]:
 
 
 def _lobe_marks(rotors: Rotors, scale: float) -> Iterator[str]:
-    yield from _radius("lobe_circle_radius", rotors.lobe_circle_radius, scale, 243)
+    yield from _radius("lobe_circle_radius", rotors.lobe_circle_radius, scale, 247)
     centre = rotors.lobe_circle_radius * scale * _nearest(rotors, 8, lobe=True)
     edge = centre * (1 - rotors.lobe_radius / rotors.lobe_circle_radius)
     yield _circle(centre, rotors.lobe_radius * scale) + _line(centre, edge) + _arrow(centre, edge)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from trochoid.product import Product
-from trochoid.pump.dimensions import size_rotors
-from trochoid.pump.spec import Gerotor
+from trochoid.pump.sizing import rotors_of
+from trochoid.pump.spec import Gerotor, Pump
 from trochoid.report import markup, motion_sections, rotor_sections, sections
 from trochoid.report.command import rebuild_command
 from trochoid.report.markup import Section
@@ -24,11 +24,12 @@ _CAVEAT = (
 def files(product: Product, result: Result) -> dict[str, bytes]:
     design, caveat = product.design, _CAVEAT
     opening: list[Section] = []
-    if isinstance(design, Gerotor):
-        opening = rotor_sections.of_rotors(size_rotors(design))
-        caveat += " Any leakage is an uncalibrated estimate."
+    if isinstance(design, Gerotor | Pump):
+        opening = rotor_sections.of_rotors(rotors_of(design))
     elif product.physics:
         opening = motion_sections.of_built_rig(product)
+    if isinstance(design, Pump):
+        caveat += " Any leakage is an uncalibrated estimate."
     page = [
         *opening,
         sections.findings(result),
