@@ -13,8 +13,9 @@ import shapely
 from trochoid.findings import DesignError, Finding, errors
 from trochoid.formats import FORMATS
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import Mesh, section_region
+from trochoid.geometry.mesh import section_region
 from trochoid.geometry.planar import Region
+from trochoid.geometry.triangles import Mesh
 from trochoid.geometry.validity import loop_findings, mesh_findings, wall_findings
 from trochoid.product import Figures
 from trochoid.storage import read_bytes

@@ -12,7 +12,7 @@ from manifold3d import CrossSection, JoinType
 
 from trochoid.assembly import Assembly, Bought
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 
 GRAVITY = 9.80665
 METRES_PER_MM = 1e-3

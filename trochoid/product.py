@@ -9,9 +9,10 @@ from typing import Any
 from trochoid.assembly import Assembly, Part
 from trochoid.findings import Finding
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import Mesh, to_mesh
+from trochoid.geometry.mesh import to_mesh
 from trochoid.geometry.planar import Region
 from trochoid.geometry.shapes import Shape, Vector
+from trochoid.geometry.triangles import Mesh
 from trochoid.mass import Body
 from trochoid.parameters import Design
 

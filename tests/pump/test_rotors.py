@@ -9,7 +9,7 @@ import trochoid
 from tests import oracles
 from tests.judges import admesh_repairs, cli, openscad, render
 from trochoid import Gerotor, designs
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 
 
 def circular(teeth, eccentricity, circle, lobe, **more):

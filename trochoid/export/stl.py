@@ -7,7 +7,7 @@ import io
 import numpy as np
 import trimesh
 
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Product
 
 

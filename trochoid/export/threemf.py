@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy as np
 
 from trochoid.export.text import number
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Product
 
 _LARGEST_UNPACKED = 200_000_000

@@ -12,7 +12,8 @@ import numpy as np
 from trochoid.assembly import Joint, Piece
 from trochoid.export import stl
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import Mesh, to_mesh
+from trochoid.geometry.mesh import to_mesh
+from trochoid.geometry.triangles import Mesh
 from trochoid.mass import METRES_PER_MM, Body
 from trochoid.product import Physics, Product
 

@@ -11,9 +11,10 @@ import shapely
 
 from trochoid.findings import Finding
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import THINNEST_TRIANGLE, Mesh, section_region
+from trochoid.geometry.mesh import section_region
 from trochoid.geometry.planar import Region, gap, polygons
 from trochoid.geometry.sampling import SHORTEST_EDGE
+from trochoid.geometry.triangles import THINNEST_TRIANGLE, Mesh
 
 # No printer or cutter makes a gap this narrow on purpose. The length rules out sharp corners.
 SLIT_WIDTH = 0.05

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cache
 
 from trochoid.assembly import Bought
-from trochoid.geometry.shapes import Circle, Rectangle, Shape, cylinder, hexagon, polygon, union
+from trochoid.fasteners import BRIGHT, ring
+from trochoid.geometry.shapes import Circle, Rectangle, polygon, union
 from trochoid.hardware import Bearing, Screw
 
-STEEL, ALUMINIUM = 7.85e-3, 2.7e-3  # g/mm³
-DARK, BRIGHT = "#3c4043", "#c9cdd2"
+ALUMINIUM = 2.7e-3  # g/mm³
 MAST_WIDTH = 20.0
 SLOT_LIP = 1.8  # from the mast's face to a T-nut in its slot
-_PITCH_DIAMETER = 0.9  # of a coarse thread, as a share of its size
 
 
 class RunningItem(Bought):
@@ -29,14 +27,6 @@ class BearingItem(RunningItem):
     rolls: bool = True  # False for one that slides along a rod
 
 
-def ring(outside: float, inside: float) -> Shape:
-    return Circle(outside / 2) - Circle(inside / 2)
-
-
-def circle_area(diameter: float) -> float:
-    return math.pi * diameter**2 / 4
-
-
 def ball_bearing(size: Bearing) -> BearingItem:
     return BearingItem(
         f"bearing_{size.name}",
@@ -46,42 +36,6 @@ def ball_bearing(size: Bearing) -> BearingItem:
         BRIGHT,
         "Metal shields (ZZ) drag less than rubber seals.",
         size=size,
-    )
-
-
-@cache
-def screw(size: Screw, length: float) -> Bought:
-    """Its head is below z = 0."""
-    head = cylinder(size.head_diameter, -size.head_height, 0)
-    socket = hexagon(0.8 * size.diameter).extruded(size.head_height, -1.45 * size.head_height)
-    head_area = circle_area(size.head_diameter) - 0.55 * _hexagon_area(0.8 * size.diameter)
-    return Bought(
-        f"screw_{size.name.lower()}x{length:g}",
-        f"{size.name} × {length:g} socket cap screw, ISO 4762",
-        head - socket + cylinder(size.diameter, -0.1, length),
-        STEEL * (head_area * size.head_height + _thread_area(size) * length),
-        DARK,
-    )
-
-
-@cache
-def nut(size: Screw) -> Bought:
-    return Bought(
-        f"nut_{size.name.lower()}",
-        f"{size.name} hexagon nut, ISO 4032",
-        (hexagon(size.nut_flats) - Circle(size.diameter / 2)).extruded(size.nut_height),
-        STEEL * (_hexagon_area(size.nut_flats) - _thread_area(size)) * size.nut_height,
-    )
-
-
-@cache
-def washer(size: Screw) -> Bought:
-    bore = 1.06 * size.diameter
-    return Bought(
-        f"washer_{size.name.lower()}",
-        f"{size.name} washer, ISO 7089",
-        ring(size.washer_diameter, bore).extruded(size.washer_height),
-        STEEL * (circle_area(size.washer_diameter) - circle_area(bore)) * size.washer_height,
     )
 
 
@@ -107,11 +61,3 @@ def mast(length: float) -> Bought:
         0.48 * length,
         BRIGHT,
     )
-
-
-def _hexagon_area(across_flats: float) -> float:
-    return math.sqrt(3) / 2 * across_flats**2
-
-
-def _thread_area(size: Screw) -> float:
-    return circle_area(_PITCH_DIAMETER * size.diameter)

@@ -11,7 +11,8 @@ from manifold3d import Manifold
 
 from trochoid.assembly import Part
 from trochoid.findings import Finding
-from trochoid.geometry.mesh import Mesh, section_region
+from trochoid.geometry.mesh import section_region
+from trochoid.geometry.triangles import Mesh
 from trochoid.mechanisms import limits, sweeps
 from trochoid.mechanisms.bought import BearingItem, RunningItem
 from trochoid.mechanisms.hinge import SHIELDS

@@ -5,18 +5,10 @@ from __future__ import annotations
 import math
 
 from trochoid.assembly import Bought
+from trochoid.fasteners import BRIGHT, DARK, STEEL, circle_area, ring
 from trochoid.geometry.shapes import Rectangle, Shape, cylinder, polygon
 from trochoid.hardware import Bearing
-from trochoid.mechanisms.bought import (
-    ALUMINIUM,
-    BRIGHT,
-    DARK,
-    STEEL,
-    BearingItem,
-    RunningItem,
-    circle_area,
-    ring,
-)
+from trochoid.mechanisms.bought import ALUMINIUM, BearingItem, RunningItem
 from trochoid.mechanisms.placing import chamfered, corners, holes
 
 ROD = 8.0

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from trochoid import fasteners
 from trochoid.assembly import Part, Piece
 from trochoid.geometry.shapes import Shape, polygon
 from trochoid.hardware import BEARINGS, SCREWS, Bearing, Screw
@@ -104,5 +105,5 @@ class Hinge:
         return SHIELDS[self.bearing.name][0] - 0.4
 
     def _ring(self, name: str, length: float, note: str) -> Part:
-        outline = bought.ring(self._nose_diameter, self.axle_hole)
+        outline = fasteners.ring(self._nose_diameter, self.axle_hole)
         return Part(name, outline.extruded(length), SPACER_COLOUR, outline, note)

@@ -12,7 +12,7 @@ import shapely
 
 from trochoid.findings import Finding, flag_with
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 from trochoid.mass import METRES_PER_MM
 from trochoid.mechanisms.rig import Rig
 from trochoid.mechanisms.stand import base_depth_reaching

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from trochoid import fasteners
 from trochoid.assembly import Bought, Part, Piece
 from trochoid.geometry.shapes import Circle, Pose, Shape, Vector, polygon, union
 from trochoid.hardware import Screw
@@ -58,13 +59,13 @@ class Axis:
 
     def screw(self, size: Screw, length: float, head: float, way: int) -> Piece:
         """Its head bears at `head`, and it points along the axis if `way` is 1, or back if −1."""
-        return self.put(bought.screw(size, length), head, way, head - way * length / _SPREAD)
+        return self.put(fasteners.screw(size, length), head, way, head - way * length / _SPREAD)
 
     def nut(self, size: Screw, face: float, way: int) -> Piece:
-        return self.put(bought.nut(size), face, way * size.nut_height)
+        return self.put(fasteners.nut(size), face, way * size.nut_height)
 
     def washer(self, size: Screw, face: float, way: int) -> Piece:
-        return self.put(bought.washer(size), face, way * size.washer_height)
+        return self.put(fasteners.washer(size), face, way * size.washer_height)
 
     def bolt(self, size: Screw, head: float, nut: float) -> list[Piece]:
         """A screw and nut that clamp what lies between two faces, with a washer under the nut."""

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from trochoid.assembly import Assembly
-from trochoid.geometry.mesh import Mesh, to_solid
+from trochoid.geometry.mesh import to_solid
 from trochoid.geometry.shapes import Vector
+from trochoid.geometry.triangles import Mesh
 from trochoid.mass import Body, Fill, link_bodies, weighed
 from trochoid.mechanisms.spec import DENSITIES, RigParameters
 from trochoid.product import Figures

@@ -18,7 +18,7 @@ from manifold3d import Manifold
 
 from trochoid.assembly import Joint, Piece
 from trochoid.geometry.curves import Floats, Points
-from trochoid.geometry.mesh import Mesh
+from trochoid.geometry.triangles import Mesh
 
 _X_UP = np.array([[0, 1, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]])
 _X_BACK = np.array([[0, 0, 1, 0], [1, 0, 0, 0], [0, 1, 0, 0]])

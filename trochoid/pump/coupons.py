@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from trochoid.assembly import Assembly, Part, Piece
 from trochoid.findings import Finding
 from trochoid.geometry.lettering import lettering
-from trochoid.geometry.mesh import Mesh
 from trochoid.geometry.planar import to_region
 from trochoid.geometry.shapes import Circle, Pose, Shape, cylinder, rectangle, union
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Inspection, Patch, Product
 from trochoid.pump.layout import bearing_for
 from trochoid.pump.pump_limits import stock_shaft

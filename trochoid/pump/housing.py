@@ -127,7 +127,7 @@ def _port_marks(layout: Layout) -> Shape:
     room = layout.bolt_circle - layout.screw.washer_diameter / 2
     size = min(0.19 * room, 8)
     words = [
-        lettering(word, size).moved(-0.64 * room, side * 0.9 * size)
+        lettering(word, size).moved(-0.64 * room, side * 1.2 * size)
         for word, side in (("IN", 1), ("OUT", -1))
     ]
     return union([*words, _arrow(0.8 * room, -0.35, 0.35, size / 4)])

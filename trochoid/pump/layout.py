@@ -104,7 +104,8 @@ class Layout:
 
     @property
     def body_radius(self) -> float:
-        return math.ceil(2 * (self.bolt_circle + self.screw.washer_diameter / 2 + 0.5)) / 2
+        beyond = max(self.screw.washer_diameter / 2 + 0.5, self.seat(self.dowel_diameter) + WALL)
+        return math.ceil(2 * (self.bolt_circle + beyond)) / 2
 
     @property
     def bolt_count(self) -> int:

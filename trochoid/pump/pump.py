@@ -8,9 +8,9 @@ from functools import partial
 
 from trochoid.assembly import Assembly, Piece
 from trochoid.findings import Finding, flag_with
-from trochoid.geometry.mesh import Mesh
 from trochoid.geometry.planar import to_region
 from trochoid.geometry.shapes import Pose
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Figures, Inspection, Patch, Product
 from trochoid.pump import housing
 from trochoid.pump.fittings import fittings

@@ -12,8 +12,9 @@ from manifold3d import Manifold, OpType
 
 from trochoid.assembly import Assembly, Part, Piece
 from trochoid.findings import Finding
-from trochoid.geometry.mesh import Mesh, section_region, to_solid
+from trochoid.geometry.mesh import section_region, to_solid
 from trochoid.geometry.planar import Region, polygons
+from trochoid.geometry.triangles import Mesh
 from trochoid.geometry.validity import THIN_WALL, wall_findings
 from trochoid.product import Inspection
 from trochoid.pump.chambers import chamber_outlines

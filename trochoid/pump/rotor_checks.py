@@ -10,10 +10,10 @@ import shapely
 
 from trochoid.findings import Finding, round_down
 from trochoid.geometry.curves import Floats, as_xy
-from trochoid.geometry.mesh import Mesh
 from trochoid.geometry.planar import distances_to_loop, gap, loops
 from trochoid.geometry.sampling import outline_probes, outline_vertices
 from trochoid.geometry.shapes import Outline
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Inspection
 from trochoid.pump.dimensions import Rotors
 from trochoid.pump.profiles import cavity_outline, inner_outline

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from trochoid.findings import DesignError, Finding, raise_errors
+from trochoid.mass import GRAVITY
 from trochoid.parameters import Number, parameter, read_number, unknown_keys
 
-STANDARD_GRAVITY = 9.80665
 MOST_LINKS = 50
 _REQUIRED = dataclasses.MISSING
 
@@ -71,7 +71,7 @@ class Chain:
     links: Sequence[Link]
     cart: Cart | None = None
     stand: Stand | None = None
-    gravity: float = parameter(STANDARD_GRAVITY, Number("downward", 0, 1000, "m/s²"))
+    gravity: float = parameter(GRAVITY, Number("downward", 0, 1000, "m/s²"))
 
     def __post_init__(self) -> None:
         _read_fields(self)
@@ -116,9 +116,7 @@ def from_table(table: Mapping[str, Any]) -> Chain:
     cart = read(Cart, table["cart"], "cart") if "cart" in table else None
     stand = read(Stand, table["stand"], "stand") if "stand" in table else None
     raise_errors(findings)
-    return Chain(
-        links=links, cart=cart, stand=stand, gravity=table.get("gravity", STANDARD_GRAVITY)
-    )
+    return Chain(links=links, cart=cart, stand=stand, gravity=table.get("gravity", GRAVITY))
 
 
 def as_table(chain: Chain) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from trochoid.findings import DesignError, Finding
 from trochoid.geometry.curves import Floats
-from trochoid.mechanisms.motion.chain import STANDARD_GRAVITY
+from trochoid.mass import GRAVITY
 
 _ZERO = (0.0, 0.0, 0.0)
 _MATRICES = ("inertia", "rotation")
@@ -56,7 +56,7 @@ def loads(
     links: Sequence[MovingLink],
     *,
     about: ArrayLike = _ZERO,
-    gravity: ArrayLike = (0, 0, -STANDARD_GRAVITY),
+    gravity: ArrayLike = (0, 0, -GRAVITY),
     spin: bool = True,
 ) -> Loads:
     """What the support and each joint must bear for `links` to move as they do.

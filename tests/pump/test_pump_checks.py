@@ -1,0 +1,87 @@
+"""Each check of a pump, proved on one that was broken on purpose."""
+
+import pytest
+
+from trochoid import Pump, designs
+from trochoid.geometry.mesh import to_mesh
+from trochoid.geometry.shapes import cylinder, rectangle
+from trochoid.pump import ports, pump
+from trochoid.pump.layout import Layout
+from trochoid.pump.sizing import rotors_of
+
+DESIGN = Pump(profile="circular", eccentricity=1.75, lobe_circle_radius=17, lobe_radius=4)
+LAYOUT = Layout(DESIGN, rotors_of(DESIGN))
+X, Y = LAYOUT.connector.real, LAYOUT.connector.imag
+
+
+def faults(product, **changes):
+    meshes = {
+        part.name: to_mesh(changes.get(part.name, lambda shape: shape)(part.shape), 0.01)
+        for part in product.assembly.parts
+    }
+    return {finding.code for finding in product.inspect(meshes).findings}
+
+
+def test_the_sound_pump_has_none():
+    assert faults(designs.make(DESIGN)) == set()
+
+
+@pytest.mark.parametrize(("land", "code"), [(8, "ports-joined"), (20, "shut-off")])
+def test_equal_lands(land, code, monkeypatch):
+    edges = (complex(-10, land / 2), complex(10, land / 2))
+    monkeypatch.setattr(ports, "land_edges", lambda rotors: edges)
+    assert faults(designs.make(DESIGN)) == {code}
+
+
+def block(left, bottom, right, top, low, high):
+    return rectangle(left, bottom, right, top).extruded(high - low, low)
+
+
+@pytest.mark.parametrize(
+    ("part", "change", "code"),
+    [
+        ("port_plate", lambda s: s + cylinder(7, 14, 15).moved(X, Y), "port-blocked"),
+        ("port_plate", lambda s: s - block(-1, -Y, 1, Y, 4, 5), "port-leaks"),
+        ("port_plate", lambda s: s - block(-1, -40, 1, -Y, 4, 5), "port-leaks"),
+        ("port_plate", lambda s: s - block(-1, Y, 1, 22.5, 0.5, 4), "port-leaks"),
+        (
+            "port_plate",
+            lambda s: s - block(8, 4, 12, 9, 3, LAYOUT.plate_height - 0.3),
+            "housing-wall",
+        ),
+        (
+            "ring",
+            lambda s: s - cylinder(2, -1, 20).moved(-LAYOUT.pocket_radius - 1.3),
+            "housing-wall",
+        ),
+        (
+            "cover",
+            lambda s: s - cylinder(2 * LAYOUT.boss_radius - 1, 15, 30).moved(1.75),
+            "housing-wall",
+        ),
+        ("ring", lambda s: s + cylinder(2, 2, 5).moved(0, LAYOUT.pocket_radius), "collision"),
+        ("cover", lambda s: s + cylinder(4, -0.3, 1).moved(-10), "collision"),
+        ("cover", lambda s: s + cylinder(4, 1, 2).moved(LAYOUT.bolt_circle), "collision"),
+    ],
+    ids=[
+        "plugged barb",
+        "tunnel between the ports",
+        "tunnel to the outside",
+        "tunnel to the groove",
+        "thin roof",
+        "hole beside the pocket",
+        "thin bearing boss",
+        "lump in the pocket",
+        "lump under the rotor",
+        "filled dowel hole",
+    ],
+)
+def test_a_damaged_part(part, change, code):
+    assert code in faults(designs.make(DESIGN), **{part: change})
+
+
+def test_bolts_too_near_the_groove():
+    class Crowded(Layout):
+        bolt_circle = LAYOUT.groove_radii[1] + 2.0
+
+    assert faults(pump.make_from(Crowded(DESIGN, LAYOUT.rotors))) == {"housing-wall"}

@@ -1,0 +1,110 @@
+"""Runs what the README, the docs and examples/ tell people to run."""
+
+import os
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests import reference
+from tests.judges import ROOT, cli, openscad, program
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+INSTALL_LINE = re.search(r"^python3 -m venv.*", PAGES[0].read_text(encoding="utf-8"), re.M)[0]
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    cli("library")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("OPENSCADPATH", str(tmp_path / "scad_out"))
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
+def test_the_code_on_each_page_runs(page, tmp_path):
+    names = {}
+    for language, code in blocks(page):
+        assert language in ("sh", "python", "openscad", "toml", "text")
+        if language == "sh":
+            for line in code.splitlines():
+                program_name, *words = shlex.split(line, comments=True)
+                if program_name == "trochoid":
+                    run = cli(*words)
+                    assert run.status == 0, f"{line}\n{run.err}"
+                else:
+                    assert line == INSTALL_LINE or program_name.startswith("tests/")
+        elif language == "python":
+            exec(code, names)
+        elif language == "openscad":
+            (tmp_path / "page.scad").write_text(code, encoding="utf-8")
+            assert openscad(tmp_path / "page.scad", tmp_path / "page.csg").read_text().strip()
+        elif language == "toml":
+            (tmp_path / "page.toml").write_text(code, encoding="utf-8")
+            assert cli("build page.toml -o page").status == 0
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "examples").glob("*.*")))
+def test_each_example_runs(name, tmp_path, capsys):
+    path = tmp_path / "examples" / name
+    if path.suffix == ".toml":
+        command = "simulate --seconds 1" if 'kind = "chain"' in path.read_text() else "build"
+        assert cli(command, path).status == 0
+    elif path.suffix == ".scad":
+        assert openscad(path, tmp_path / "example.stl").stat().st_size > 1000
+    else:
+        runpy.run_path(path, run_name="__main__")
+        assert capsys.readouterr().out
+        for made in (tmp_path / "scad_out").glob("*/*.scad"):
+            assert openscad(made, tmp_path / "example.stl").stat().st_size > 1000
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_parameter_tables_are_fresh():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run tests.reference"
+
+
+def test_a_newcomer_installs_and_builds(tmp_path, monkeypatch):
+    """The README's line in a copy of the checkout; then from a wheel and a git URL, outside it."""
+    monkeypatch.undo()
+    copy, away = tmp_path / "copy", tmp_path / "away"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "scad_out"))
+    away.mkdir()
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
+
+    def run(line, folder):
+        environment = os.environ | {"PATH": path}
+        done = subprocess.run(
+            line, shell=True, cwd=folder, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done
+
+    git = f"{program('git')} -c user.name=test -c user.email=test@example.com"
+    run(f"{git} init -q && {git} add . && {git} commit -qm copy", copy)
+    assert run(INSTALL_LINE, copy).stdout.endswith("valid\n")
+    pip, command = copy / ".venv/bin/pip", copy / ".venv/bin/trochoid"
+    run(f"{pip} wheel --no-deps {copy}", away)
+    for source in (next(away.glob("*.whl")), f"git+{copy.as_uri()}"):
+        run(f"{pip} install --force-reinstall --no-deps {source}", away)
+        run(f"{command} rotors --outer-teeth 4 --pitch-radius 20 && {command} library", away)
+    # With no extras, everything else still works and says what is missing.
+    for kind in ("pump", "cart-pole"):
+        assert "left out step" in run(f"{command} {kind} --format all", away).stderr
+    assert run(f"{command} check scad_out/pump/ring.*", away).stdout.endswith("valid\n")
+    refused = run(f"! {command} simulate scad_out/cart-pole/design.toml", away).stderr
+    assert refused.count("\n") == 1
+    assert "[motion]" in refused

@@ -1,0 +1,128 @@
+"""A triangle mesh, and the mending of its slivers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from manifold3d import Manifold, Mesh64
+from numpy.typing import NDArray
+
+from trochoid.geometry.curves import Floats
+from trochoid.geometry.planar import Region
+
+Indices = NDArray[np.int64]
+
+THINNEST_TRIANGLE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: Floats
+    faces: Indices
+
+    @classmethod
+    def from_triangles(cls, triangles: Floats) -> Mesh:
+        """Corners are joined only where they are equal, so that a crack stays a crack."""
+        corners = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0, dtype=float)
+        keys = corners.view(np.dtype((np.void, 24))).ravel()
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        return cls(corners[first], inverse.reshape(-1, 3))
+
+    @cached_property
+    def triangles(self) -> Floats:
+        return self.vertices[self.faces]
+
+    @cached_property
+    def area_vectors(self) -> Floats:
+        """Each triangle's outward normal, as long as its area."""
+        a, b, c = self.triangles.transpose(1, 0, 2)
+        return np.cross(b - a, c - a) / 2
+
+    @cached_property
+    def thicknesses(self) -> Floats:
+        """Each triangle's least altitude."""
+        longest = np.linalg.norm(self.triangles - self.triangles[:, [1, 2, 0]], axis=2).max(axis=1)
+        return 2 * np.linalg.norm(self.area_vectors, axis=1) / np.maximum(longest, 1e-300)
+
+    @property
+    def volume(self) -> float:
+        return float(np.sum(self.triangles[:, 0] * self.area_vectors) / 3)
+
+    @cached_property
+    def solid(self) -> Manifold:
+        """Only for a closed mesh."""
+        return Manifold(Mesh64(np.array(self.vertices), self.faces.astype(np.uint64)))
+
+    def face_at(self, z: float) -> Region:
+        """The flat face at a height, with exactly the mesh's own vertices."""
+        level = (np.abs(self.triangles[..., 2] - z) < 1e-4).all(axis=1)
+        return shapely.coverage_union_all(shapely.polygons(self.triangles[level][..., :2]))
+
+
+def without_slivers(mesh: Mesh) -> Mesh:
+    return _with_flipped_edges(_with_delaunay_faces(mesh))
+
+
+def _with_flipped_edges(mesh: Mesh) -> Mesh:
+    """Where two curved faces meet, turn a needle's long edge: the surface moves by its width."""
+    faces = mesh.faces.copy()
+    for needle in np.flatnonzero(mesh.thicknesses < 2 * THINNEST_TRIANGLE):
+        corners = mesh.vertices[faces[needle]]
+        longest = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1).argmax()
+        a, b, apex = np.roll(faces[needle], -longest)
+        across, place = np.nonzero((faces == b) & (np.roll(faces, -1, axis=1) == a))
+        far = faces[across[0], (place[0] + 2) % 3]
+        pair = [needle, across[0]]
+        flipped = np.array([[a, far, apex], [far, b, apex]])
+        before, after = (Mesh(mesh.vertices, each) for each in (faces[pair], flipped))
+        already_joined = ((faces == far).any(axis=1) & (faces == apex).any(axis=1)).any()
+        folds = (after.area_vectors @ before.area_vectors[1] <= 0).any()
+        if not (already_joined or folds) and after.thicknesses.min() > before.thicknesses.min():
+            faces[pair] = flipped
+    return Mesh(mesh.vertices, faces)
+
+
+def _with_delaunay_faces(mesh: Mesh) -> Mesh:
+    """Manifold clips ears, which leaves needles. Redo each flat face that has one, by Delaunay."""
+    areas = np.linalg.norm(mesh.area_vectors, axis=1)
+    normals = mesh.area_vectors / np.maximum(areas, 1e-300)[:, None]
+    pending = (mesh.thicknesses < 20 * THINNEST_TRIANGLE) & (areas > 1e-10)
+    kept = np.ones(len(areas), dtype=bool)
+    redone = []
+    while pending.any():
+        seed = np.argmax(areas * pending)
+        heights = (mesh.vertices - mesh.triangles[seed, 0]) @ normals[seed]
+        flat = (np.abs(heights) < 1e-7)[mesh.faces].all(axis=1) & kept
+        flat &= normals @ normals[seed] > -0.5
+        pending &= ~flat
+        pending[seed] = False
+        if flat.sum() > 2 and (faces := _delaunay(mesh, flat, normals[seed])) is not None:
+            kept &= ~flat
+            redone.append(faces)
+    return Mesh(mesh.vertices, np.concatenate([mesh.faces[kept], *redone]))
+
+
+def _delaunay(mesh: Mesh, flat: NDArray[np.bool_], normal: Floats) -> Indices | None:
+    """New triangles for a flat face, or None where they would not have the same border."""
+    axis = int(np.abs(normal).argmax())
+    plane = mesh.vertices[:, [(axis + 1) % 3, (axis + 2) % 3][:: int(np.sign(normal[axis]))]]
+    border = _border(mesh.faces[flat])
+    face = shapely.build_area(shapely.multilinestrings(plane[border]))
+    if not face.is_valid:
+        return None
+    triangles = shapely.orient_polygons(shapely.constrained_delaunay_triangles(face))
+    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3] @ [1, 1j]
+    used = np.unique(border)
+    order = np.argsort(places := plane[used] @ [1, 1j])
+    faces = used[order][np.searchsorted(places[order], corners)]
+    return faces if np.array_equal(_border(faces), border) else None
+
+
+def _border(faces: Indices) -> Indices:
+    """The directed edges that have no twin, sorted."""
+    start, end = faces.ravel(), faces[:, [1, 2, 0]].ravel()
+    keys = np.setdiff1d(start << 32 | end, end << 32 | start)
+    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)
