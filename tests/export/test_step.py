@@ -8,16 +8,15 @@ from collections import Counter
 import numpy as np
 import pytest
 import trimesh
-from OCP.BRep import BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Surface
 from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.Interface import Interface_Static
 from OCP.Message import Message
 from OCP.STEPControl import STEPControl_Controller, STEPControl_Reader
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_REVERSED, TopAbs_SOLID
+from OCP.StlAPI import StlAPI_Writer
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID
 from OCP.TopExp import TopExp_Explorer
-from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS
 
 import trochoid
@@ -51,15 +50,10 @@ def members(shape, kind):
 
 def tessellated(solid):
     BRepMesh_IncrementalMesh(solid, 0.002, False, 0.1)
-    triangles = []
-    for face in map(TopoDS.Face, members(solid, TopAbs_FACE)):
-        facets = BRep_Tool.Triangulation_s(face, TopLoc_Location())
-        nodes = np.array([facets.Node(i + 1).Coord() for i in range(facets.NbNodes())])
-        corners = np.array([facets.Triangle(i + 1).Get() for i in range(facets.NbTriangles())])
-        triangles.append(
-            nodes[corners - 1][:, :: -1 if face.Orientation() == TopAbs_REVERSED else 1]
-        )
-    return trimesh.Trimesh(**trimesh.triangles.to_kwargs(np.concatenate(triangles)), process=False)
+    writer = StlAPI_Writer()
+    writer.ASCIIMode = False
+    assert writer.Write(solid, "tessellated.stl")
+    return trimesh.load_mesh("tessellated.stl", process=False)
 
 
 def surfaces(solid):
@@ -81,7 +75,8 @@ def spline_points(solid):
 
 
 def rotors(design, folder):
-    trochoid.build(design, folder, formats="step")
+    for name, content in step.files(designs.make(design)).items():
+        (folder / name).write_bytes(content)
     return read(folder / "inner_rotor.step"), read(folder / "outer_rotor.step")
 
 
@@ -112,8 +107,8 @@ def test_each_default_part_has_the_place_and_volume_of_its_stl(kind, part, defau
     path = default_build(kind) / f"{part}.step"
     ours, stl = tessellated(read(path)), trimesh.load_mesh(path.with_suffix(".stl"))
     assert ours.bounds == pytest.approx(stl.bounds, abs=0.012)
-    if part.endswith("_spacer") or part == "fit_peg":
-        reason = "the STL has under 58 facets round, which alone costs over 0.2% of the volume"
+    if part.endswith("_spacer") or part in ("fit_peg", "rod_cap"):
+        reason = "the STL has under 58 facets to a circle, which alone is over 0.2% of its area"
         request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     assert ours.volume == pytest.approx(stl.volume, rel=0.002)
 
@@ -182,7 +177,7 @@ def test_trochoid_edges_follow_the_textbook_curve(tolerance, tmp_path):
     assert errors.max() <= min(tolerance, 0.0002)
 
 
-def test_the_most_teeth(tmp_path):
+def test_a_rotor_of_the_most_teeth_has_two_faces_to_a_tooth():
     design = Gerotor(profile="circular", outer_teeth=200, eccentricity=1, tolerance=0.02)
     files = step.files(designs.make(design))
     assert files["inner_rotor.step"].count(b"SURFACE_OF_LINEAR_EXTRUSION") == 2 * 199
