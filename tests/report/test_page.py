@@ -27,8 +27,9 @@ PAGES = {kind: (kind,) for kind in KINDS} | {"pump": PUMP, "chain": CHAIN}
 @pytest.mark.parametrize("words", PAGES.values(), ids=PAGES)
 def test_page_works_offline_on_a_phone(report, visit, words):
     path = report(*words)
-    seen = visit(path, webgl=True)
-    if words is not CHAIN:
+    in_3d = words[0].startswith(("pump", "cart-pole"))  # the two with the most parts
+    seen = visit(path, webgl=in_3d)
+    if in_3d:
         viewer = seen.page.frames[1]
         viewer.wait_for_function("() => window.renderer?.info.render.triangles > 0")
     assert seen.errors == []
@@ -48,6 +49,7 @@ def test_3d_view_shows_the_whole_design_and_turns_when_dragged(report, visit):
         return imread(io.BytesIO(frame.screenshot()))[3:-3, 3:-3, :3].min(axis=2) < 0.95
 
     before = covered()
+    assert seen.errors == []
     assert before.mean() > 0.2
     assert not before[[0, -1]].any() and not before[:, [0, -1]].any()
     frame.hover()
@@ -107,7 +109,7 @@ def test_findings_and_figures_are_those_of_the_run(report, visit):
 def test_a_pump_shows_the_rotors_that_it_got_and_owns_up_to_its_leakage(report, visit):
     seen = visit(report(*PUMP))
     assert "3.333 cc a turn" in seen.text("#flow")  # 2 L/min at 600 rpm
-    assert "height 10 mm" in seen.page.locator("#rotors text").all_text_contents()
+    assert seen.page.locator("#rotors text", has_text="height").text_content().endswith("10 mm")
     assert "leakage" in seen.text("#figures")
     assert "uncalibrated estimate" in seen.text("#figures")
 

@@ -12,6 +12,7 @@ from tests.judges import ROOT, cli
 from trochoid import findings
 
 CHAIN = ROOT / "examples/chain.toml"
+BOB = 'kind = "chain"\n[[link]]\nmass = 1\nlength = 5\n'
 WILD = ("simulate --angles 170 90 --seconds 1", CHAIN)
 # How each moving body is placed on the page: its turn in degrees, and its move along x.
 PLACINGS = """(svg, track) => Object.values(Object.fromEntries(
@@ -61,6 +62,14 @@ def test_a_driven_cart_moves_and_stays_in_the_picture(report, visit):
     assert "cart position (m)" in seen.text("#plots")
 
 
+def test_a_runaway_cart_is_played_only_while_it_can_be_seen(report, visit):
+    Path("cart.toml").write_text(BOB + "[cart]\nmass = 1\n")
+    seen = visit(report("simulate --force 100 --seconds 4", "cart.toml"))
+    assert "Only the first" in seen.text("#motion")
+    frame, rig = (seen.page.locator(s).bounding_box() for s in (".player svg", ".player .motion"))
+    assert rig["width"] > frame["width"] / 10
+
+
 def test_a_replay_shows_the_recording_and_the_simulation(report, visit):
     rows = columns(report(*WILD).parent)
     recording = np.column_stack([rows["time_s"] + 40, rows["angle1_deg"], rows["angle2_deg"] * 0.8])
@@ -97,7 +106,7 @@ def test_a_rig_that_pulls_upward_is_said_to(report, visit):
 
 
 def test_a_long_run_makes_a_small_page(report, visit):
-    Path("bob.toml").write_text('kind = "chain"\n[[link]]\nmass = 1\nlength = 5\n')
+    Path("bob.toml").write_text(BOB)
     path = report("simulate --seconds 125", "bob.toml")
     seen = visit(path)
     assert path.stat().st_size < 400_000

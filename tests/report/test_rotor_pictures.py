@@ -135,13 +135,13 @@ def test_labels_name_parameters_and_are_whole_and_apart(visit, tmp_path, setting
     labels = page.locator("text").all()
     assert all(box(page.locator("rect")).contains(box(label)) for label in labels)
     assert not any(a.intersects(b) for a, b in combinations(map(box, labels), 2))
-    values = dict(label.text_content().split()[:2] for label in labels)
-    assert values.pop("not", None) == ("to" if "height" in settings else None)
+    values = dict(label.locator("tspan").all_text_contents() for label in labels)
+    assert values.pop("not to", None) == ("scale" if "height" in settings else None)
     assert {"pitch_radius", "eccentricity", "outer_diameter", "wall", "height"} <= values.keys()
     figures = designs.make(design).figures
     for name, value in values.items():
         wanted = figures.get(f"{name}_mm", getattr(design, name))
-        assert float(value) == pytest.approx(wanted, rel=1e-4)
+        assert float(value.removesuffix(" mm")) == pytest.approx(wanted, rel=1e-4)
 
 
 def test_the_manuals_drawing_is_fresh():

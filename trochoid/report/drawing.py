@@ -158,7 +158,7 @@ def _label(name: str, value: str, at: complex, anchor: str) -> str:
     x = f'x="{at.real:.1f}"'
     return (
         f'<text {x} y="{-at.imag - 3:.1f}" text-anchor="{anchor}" fill="{INK}" stroke="none">'
-        f'<tspan font-weight="bold">{name}</tspan> '
+        f'<tspan font-weight="bold">{name}</tspan>'
         f'<tspan {x} dy="{_FONT_SIZE + 2}">{value}</tspan></text>'
     )
 

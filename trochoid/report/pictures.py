@@ -21,8 +21,10 @@ def outline(region: Region, scale: float) -> str:
 
 def svg(title: str, box: tuple[float, float, float, float], body: str) -> str:
     """`box` is left, top, width and height."""
+    left, top, width, height = map(round, box)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(f"{v:.0f}" for v in box)}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="{left} {top} {width} {height}" '
         f'role="img" aria-label="{escape(title)}" fill-rule="evenodd" stroke-linejoin="round">\n'
         f"{body}</svg>\n"
     )

@@ -24,6 +24,7 @@ _SIZE = 500
 _MARGIN = 8
 _FRAMES_PER_SECOND = 100
 _MOST_VALUES = 12_000  # frames times bodies: a minute of a double pendulum
+_FURTHEST_RUN = 4  # of a cart, in the rig's own size
 _FROM_THE_FRONT = Pose(turn=(-90, 0, 0)).matrix
 _STILL_COLOUR = "#aeb6c0"
 # matplotlib's first colours, so that a chain's link matches its line in the plots.
@@ -41,23 +42,26 @@ class Silhouette:
 
 def at_rest(rig: Rig, product: Product) -> str:
     silhouettes = _of_product(product)
-    return _picture(rig, silhouettes, shapely.total_bounds([s.region for s in silhouettes]))[0]
+    return _picture(rig, silhouettes, _bounds(silhouettes))[0]
 
 
 def animation(
     rig: Rig, product: Product | None, motion: Motion, simulated: Motion | None, caption: str
 ) -> str:
+    silhouettes = _of_product(product) if product else _of_chain(rig)
     start, finish = motion.times_s[[0, -1]].tolist()
-    end = min(finish, start + _MOST_VALUES // rig.chain.size / _FRAMES_PER_SECOND)
+    end = min(
+        start + _MOST_VALUES // rig.chain.size / _FRAMES_PER_SECOND,
+        _time_in_view(motion, silhouettes),
+    )
     times = np.linspace(start, end, math.ceil((end - start) * _FRAMES_PER_SECOND) + 1)
     tracks = {"motion": _poses(motion, times)}
     if simulated:
         tracks["simulated"] = _poses(simulated, times)
         caption += " The faint rig is the simulation."
     if end < finish:
-        caption += f" Only the first {end - start:g} s are played; the plots cover the whole run."
+        caption += f" Only the first {end - start:.3g} s are played; the plots cover the whole run."
 
-    silhouettes = _of_product(product) if product else _of_chain(rig)
     bounds = _swept_bounds(rig, silhouettes, tracks)
     picture, scale = _picture(rig, silhouettes, bounds, ghost=bool(simulated))
     carts = rig.chain.first_hinge
@@ -72,6 +76,18 @@ def animation(
         "end": end,
     }
     return markup.figure(markup.player("rig", picture, "Time", (start, end), data), caption)
+
+
+def _time_in_view(motion: Motion, silhouettes: list[Silhouette]) -> float:
+    """Until a runaway cart has gone so far that the rig would be a speck, or else to the end."""
+    bounds = _bounds(silhouettes)
+    travelled = np.abs(motion.cart_position_m - motion.cart_position_m[0])
+    gone = travelled > _FURTHEST_RUN * max(bounds[2:] - bounds[:2])
+    return float(motion.times_s[gone.argmax() if gone.any() else -1])
+
+
+def _bounds(silhouettes: list[Silhouette]) -> Floats:
+    return shapely.total_bounds([silhouette.region for silhouette in silhouettes])
 
 
 def _poses(motion: Motion, times: Floats) -> Floats:
@@ -97,7 +113,8 @@ def _of_chain(rig: Rig) -> list[Silhouette]:
     """A chain is only numbers, so each link is a bar with a bob at its centre of mass."""
     joints = np.vstack([rig.origins, rig.tip])[:, ::2]
     centres = np.array([body.centre for body in rig.bodies])[:, ::2]
-    unit = (float(np.ptp(np.vstack([joints, centres])[:, 1])) or 1.0) / 50
+    reach = float(np.ptp(np.vstack([joints, centres])[:, 1])) or 1.0
+    unit = reach / max(50, 8 * len(rig.chain.links))
     pivot = shapely.Point(joints[0])
     support = pivot.buffer(2 * unit)
     if stand := rig.chain.stand:

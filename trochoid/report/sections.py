@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -16,10 +17,15 @@ from trochoid.result import Result, figure_rows
 def finding_list(found: Sequence[Finding]) -> str:
     items = "".join(
         f'<li class="{f.severity}"><b>{f.severity.title()}: {escape(f.code)}</b> '
-        f"{escape(str(f))}</li>\n"
+        f"{_with_flags_whole(str(f))}</li>\n"
         for f in found
     )
     return f'<ul class="findings">\n{items}</ul>\n' if items else ""
+
+
+def _with_flags_whole(text: str) -> str:
+    """Left alone, a browser would break a line after a flag's hyphens."""
+    return re.sub(r"--[a-z][a-z-]*", r"<code>\g<0></code>", escape(text))
 
 
 def findings(result: Result) -> Section:
