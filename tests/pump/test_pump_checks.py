@@ -43,7 +43,7 @@ def block(left, bottom, right, top, low, high):
         ("port_plate", lambda s: s + cylinder(7, 14, 15).moved(X, Y), "port-blocked"),
         ("port_plate", lambda s: s - block(-1, -Y, 1, Y, 4, 5), "port-leaks"),
         ("port_plate", lambda s: s - block(-1, -40, 1, -Y, 4, 5), "port-leaks"),
-        ("port_plate", lambda s: s - block(-1, Y, 1, 22.5, 0.5, 4), "port-leaks"),
+        ("port_plate", lambda s: s - block(-1, Y, 1, LAYOUT.groove_radii[1], 0.5, 4), "port-leaks"),
         (
             "port_plate",
             lambda s: s - block(8, 4, 12, 9, 3, LAYOUT.plate_height - 0.3),

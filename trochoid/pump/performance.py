@@ -26,11 +26,14 @@ _LITRES_PER_MINUTE = 60_000  # in one m³/s
 def chamber_area(design: Gerotor | Pump, shaft_angle: ArrayLike) -> Floats:
     """In mm² above its least, for the chamber that is in full mesh at a shaft angle of 0°.
 
-    Its cycle is one turn of the outer rotor: 360·N/(N − 1) degrees of the shaft.
+    Its cycle is one turn of the outer rotor: 360·N/(N − 1) degrees of the shaft. A cycloid chamber
+    opens from nothing a little before that and closes a little after; other angles wrap round.
     """
     rotors = _checked_rotors(design)
     phase = np.radians(shaft_angle) * (rotors.teeth - 1) / rotors.teeth
-    return flow.swept_area(rotors, phase % (2 * math.pi))
+    born, gone = flow.chamber_life(rotors)
+    alive = (born <= phase) & (phase <= gone)
+    return flow.swept_area(rotors, np.where(alive, phase, phase % (2 * math.pi)))
 
 
 def flow_rate(design: Gerotor | Pump, shaft_angle: ArrayLike) -> Floats:
