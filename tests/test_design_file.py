@@ -51,6 +51,11 @@ def test_flags_override_the_file(saved, flags, expected, tmp_path):
     assert run.json["design"] == cli(f"rotors --json {expected}").json["design"]
 
 
+def test_flags_may_come_before_the_file_but_must_be_of_its_kind(tmp_path):
+    assert rebuilt(tmp_path, 'kind = "rotors"', "--hose", "6").status == 2
+    assert cli("build --height 6 --json in.toml").json["design"]["height"] == 6
+
+
 def test_a_key_that_gives_way_to_a_flag_is_named(tmp_path):
     assert "split" in rebuilt(tmp_path, 'kind="rotors"\nsplit=0.4', "--profile=circular").err
 

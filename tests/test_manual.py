@@ -53,8 +53,9 @@ def test_the_code_on_each_page_runs(page, tmp_path):
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "examples").glob("*.*")))
-def test_each_example_runs(name, tmp_path, capsys):
+def test_each_example_runs(name, tmp_path, capsys, monkeypatch):
     path = tmp_path / "examples" / name
+    monkeypatch.setattr(sys, "argv", [name])
     if path.suffix == ".toml":
         command = "simulate --seconds 1" if 'kind = "chain"' in path.read_text() else "build"
         assert cli(command, path).status == 0

@@ -14,6 +14,10 @@ from typing import Any, ClassVar, Self
 from trochoid.findings import DesignError, Finding, flag, flag_with, raise_errors
 
 _LONGEST_TEXT = 80
+# No control characters or line breaks, and nothing else that XML forbids.
+_ONE_LINE = re.compile(
+    rf"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]{{1,{_LONGEST_TEXT}}}"
+)
 
 
 def read_number(given: object, unit: str = "") -> float:
@@ -113,7 +117,7 @@ class Text:
     allowed: str = f"one line of up to {_LONGEST_TEXT} characters"
 
     def read(self, name: str, given: object, default: object) -> str:
-        if isinstance(given, str) and given.isprintable() and 0 < len(given) <= _LONGEST_TEXT:
+        if isinstance(given, str) and _ONE_LINE.fullmatch(given):
             return str(given)
         raise _refusal(name, given, self.allowed, default)
 
@@ -158,7 +162,8 @@ class Design:
         defaults = self.defaults()
         for name, rule in self.rules().items():
             given = getattr(self, name)
-            if given is None and defaults[name] is None:
+            if given is None:  # as in a remedy: leave it out
+                object.__setattr__(self, name, defaults[name])
                 continue
             try:
                 object.__setattr__(self, name, rule.read(name, given, defaults[name]))

@@ -23,6 +23,10 @@ def lobes(teeth, eccentricity, circle, lobe):
         ),
         *(({"tolerance": t}, ["--tolerance", "0.0001 to 0.5"]) for t in (0, 1e-12)),
         ({"shaft_diameter": 30}, ["--shaft-diameter 30", "largest d shaft is 27.9"]),
+        (
+            {"outer_teeth": 3, "outer_diameter": 30, "shaft_diameter": 8},
+            ["Use --shaft-diameter 5.36."],
+        ),
         ({"pitch_radius": 20, "outer_diameter": 42}, ["--outer-diameter 42", "least is 45.86"]),
         ({"pitch_radius": 20, "eccentricity": 2}, ["--pitch-radius 20", "disagree"]),
         ({"pitch_radius": 20, "outer_diameter": 60, "wall": 3}, ["--wall 3", "no effect"]),

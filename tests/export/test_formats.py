@@ -58,7 +58,7 @@ def test_trimesh_reads_the_3mf(tmp_path):
     assert scene.volume == pytest.approx(trimesh.load_mesh(tmp_path / "inner_rotor.stl").volume)
 
 
-@pytest.mark.parametrize("kind", ["rotors"])
+@pytest.mark.parametrize("kind", ["rotors", "pump"])
 def test_the_same_input_gives_the_same_bytes(kind, tmp_path):
     for seed in "12":
         command = [sys.executable, "-m", "trochoid", kind, "--format=all", "-o", tmp_path / seed]
@@ -70,7 +70,7 @@ def test_the_same_input_gives_the_same_bytes(kind, tmp_path):
 
 
 def test_a_name_stays_text(tmp_path):
-    name = '*/ cube(999); "</title><b> & \\ pompe à huile'
+    name = '*/ cube(999); "</title><b> & \\ pompe\u00a0à huile'
     trochoid.build(trochoid.Gerotor(name=name, tolerance=0.05), tmp_path, formats="3mf")
     assert ElementTree.parse(tmp_path / "preview.svg").find("{*}title").text == name
     model = zipfile.ZipFile(tmp_path / "inner_rotor.3mf").read("3D/3dmodel.model")

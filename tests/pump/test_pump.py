@@ -231,6 +231,7 @@ def test_a_pump_is_refused_with_a_remedy_or_passes_every_check(chosen, size, con
         run = cli("pump --json -o", folder, *oracles.as_flags(chosen))
         if run.status:
             assert run.json["findings"][0]["remedy"], run.err
+            assert "--outer-teeth" not in run.err, "it fell back on the defaults"
             chosen = oracles.with_remedy(chosen, run.json["findings"][0])
             run = cli("pump --json -o", folder, *oracles.as_flags(chosen))
         assert run.status == 0, run.err

@@ -24,6 +24,7 @@ def test_a_design_is_refused_with_a_remedy_or_is_right(chosen):
             refusal = run.json["findings"][0]
             assert "--" in refusal["message"]
             assert refusal["remedy"]
+            assert "outer_teeth" not in refusal["remedy"], "it fell back on the defaults"
             chosen = oracles.with_remedy(chosen, refusal)
             run = cli("rotors --json -o", folder, *oracles.as_flags(chosen))
         assert run.status == 0, run.err

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
 from trochoid.findings import flag, flag_with
-from trochoid.parameters import Design, Numbers, Text, closest
+from trochoid.parameters import Design, Numbers, Rule, Text, closest
 from trochoid.result import Result
 
 Run = Callable[[argparse.Namespace], Result]
@@ -64,14 +64,24 @@ def add_parameters(parser: Parser, kind: type[Design]) -> None:
     for name, rule in kind.rules().items():
         default = flag_with(name, defaults[name]).partition(" ")[2]
         detail = rule.allowed + ("" if defaults[name] is None else f"; default {default}")
-        group.add_argument(
-            flag(name),
-            dest=f"design.{name}",
-            default=argparse.SUPPRESS,
-            nargs="+" if isinstance(rule, Numbers) else None,
-            metavar="TEXT" if isinstance(rule, Text) else "X",
-            help=f"{rule.help} ({detail})".replace("%", "%%"),
-        )
+        _add_parameter(group, name, rule, f"{rule.help} ({detail})".replace("%", "%%"))
+
+
+def add_overrides(parser: Parser, kinds: Iterable[type[Design]]) -> None:
+    """Every kind's flags, unlisted: which of them apply is known only once a file is read."""
+    for name, rule in {n: rule for kind in kinds for n, rule in kind.rules().items()}.items():
+        _add_parameter(parser, name, rule, argparse.SUPPRESS)
+
+
+def _add_parameter(target: Any, name: str, rule: Rule, explanation: str) -> None:
+    target.add_argument(
+        flag(name),
+        dest=f"design.{name}",
+        default=argparse.SUPPRESS,
+        nargs="+" if isinstance(rule, Numbers) else None,
+        metavar="TEXT" if isinstance(rule, Text) else "X",
+        help=explanation,
+    )
 
 
 def given_parameters(arguments: argparse.Namespace) -> dict[str, Any]:

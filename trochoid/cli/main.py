@@ -63,10 +63,6 @@ def _parse(words: list[str]) -> argparse.Namespace:
     for module in (parts, motion, library):
         module.add_commands(commands)
     arguments, unknown = parser.parse_known_args(words)
-    # Which flags `build` takes is known only once its file has been read.
-    if add_late_flags := getattr(arguments, "add_late_flags", None):
-        add_late_flags(arguments.parser, arguments)
-        arguments, unknown = parser.parse_known_args(words)
     if unknown:
         arguments.parser.refuse(unknown)
     return arguments

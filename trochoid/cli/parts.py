@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from trochoid import design_file, designs
-from trochoid.cli.flags import Parser, add_command, add_output, add_parameters, given_parameters
+from trochoid.cli.flags import (
+    UsageError,
+    add_command,
+    add_output,
+    add_overrides,
+    add_parameters,
+    given_parameters,
+)
+from trochoid.findings import flag
 from trochoid.formats import build_formats, offered
 from trochoid.parameters import Design
 from trochoid.result import Result
@@ -29,12 +37,11 @@ def add_commands(commands: Any) -> None:
         "build",
         "rebuild any design from its design.toml",
         _rebuild,
-        epilog="The flags of the file's kind, given after FILE, override it. "
-        "The value auto takes a key out.",
+        epilog="The flags of the file's kind override it. The value auto takes a key out.",
     )
     parser.add_argument("file", type=Path, metavar="FILE")
     add_output(parser, "scad_out/KIND", offered(is_rig=True))
-    parser.set_defaults(add_late_flags=_add_flags_of_file)
+    add_overrides(parser, (kind.design for kind in designs.KINDS.values()))
 
     parser = add_command(commands, "check", "check anyone's STL, 3MF, DXF or SVG files", _check)
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
@@ -44,16 +51,12 @@ def _new(kind: type[Design], arguments: argparse.Namespace) -> Result:
     return _build(designs.create(kind, given_parameters(arguments)), arguments, source=None)
 
 
-def _add_flags_of_file(parser: Parser, arguments: argparse.Namespace) -> None:
-    kind, settings = design_file.read(arguments.file)
-    design_class = design_file.design_class(kind, arguments.file)
-    parser.set_defaults(saved=(design_class, settings))
-    add_parameters(parser, design_class)
-
-
 def _rebuild(arguments: argparse.Namespace) -> Result:
-    kind, saved = arguments.saved
+    name, saved = design_file.read(arguments.file)
+    kind = design_file.design_class(name, arguments.file)
     changes = given_parameters(arguments)
+    if foreign := [flag(key) for key in changes if key not in kind.rules()]:
+        raise UsageError(f"{foreign[0]} is not a flag of this design. See trochoid {name} --help.")
     settings = designs.overridden(kind, saved, changes)
     if dropped := [name for name in saved if name not in settings and name not in changes]:
         print(

@@ -27,6 +27,8 @@ def _table(result: Result) -> Iterator[str]:
     yield from (f"{label:{width}}  {value}" for label, value in rows)
     for folder in dict.fromkeys(path.parent for path in result.files):
         yield f"wrote {folder}: {', '.join(p.name for p in result.files if p.parent == folder)}"
+    if not result.figures:
+        return  # nothing was measured, so there is no verdict
     warnings = sum(finding.severity == "warning" for finding in result.findings)
     verdict = "valid" if result.ok else "NOT VALID"
     yield verdict + (f", with {warnings} warning{'s' * (warnings > 1)}" if warnings else "")

@@ -187,7 +187,8 @@ def _shaft(rotors: Rotors) -> Iterator[Finding]:
         )
 
     def fits(shaft: float) -> bool:
-        return bore_reach(shape, shaft, design.shaft_clearance) <= rotors.inner_root_radius - least
+        reach = bore_reach(shape, shaft, design.shaft_clearance)
+        return reach <= rotors.inner_root_radius - least + 1e-9
 
     if not fits(diameter):
         limit = round_down(largest(fits, 0, diameter))

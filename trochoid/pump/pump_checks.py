@@ -139,9 +139,8 @@ def _least_wall(name: str, mesh: Mesh, voids: list[Manifold]) -> tuple[float, li
     ]
     least = min(wall for wall in walls if wall is not None)
     for first, second in itertools.combinations(voids, 2):
-        least = (
-            min(least, first.min_gap(second, THIN_WALL * 1.25)) if _near(first, second) else least
-        )
+        if _near(first, second, least):
+            least = first.min_gap(second, least)
     if least >= THIN_WALL:
         return least, []
     message = f"A wall is {least:.3g} mm thick; the least that holds pressure is {THIN_WALL:g} mm."
@@ -155,7 +154,7 @@ def _is_structural(body: shapely.Polygon) -> bool:
     return len(body.exterior.coords) > 10
 
 
-def _near(first: Manifold, second: Manifold, reach: float = 2 * THIN_WALL) -> bool:
+def _near(first: Manifold, second: Manifold, reach: float) -> bool:
     (low, high), (other_low, other_high) = (
         np.reshape(solid.bounding_box(), (2, 3)) for solid in (first, second)
     )

@@ -78,7 +78,7 @@ def _displacement(design: Pump) -> Iterator[Finding]:
             limit=reached,
             remedy=_NO_SIZE,
         )
-    if design.outer_diameter and rotors.wall < design.wall:
+    if design.outer_diameter and rotors.wall < design.wall - 1e-9:
         filling = size_rotors(replace(rotors.design, eccentricity=None, wall=design.wall))
         most = displacement_cc(filling)
         rim = round_up(2 * (rotors.outer_root_radius + design.wall))
@@ -152,7 +152,7 @@ def _connectors(design: Pump) -> Iterator[Finding]:
         foot = replace(layout, design=replace(design, **{name: size})).foot_radius  # type: ignore[arg-type]
         return max(foot + 0.5, size / 2 + _HOSE_WALL)
 
-    if needs(size := getattr(design, name)) > (room := layout.connector.imag):
+    if needs(size := getattr(design, name)) > (room := layout.connector.imag + 1e-9):
         limit = round_down(largest(lambda trial: needs(trial) <= room, least, size), 2)
         possible = needs(least) <= room
         yield Finding(

@@ -56,7 +56,7 @@ function _trochoid_check_shaft(g) =
         shaft = gerotor_shaft_diameter(g),
         thinnest = _trochoid_get(g, "shaft_shape") == "keyed" ? 3 : 1,
         flat = _trochoid_get(g, "shaft_flat"),
-        fits = function (diameter) _trochoid_bore_reach(g, diameter) <= core - wall
+        fits = function (diameter) _trochoid_bore_reach(g, diameter) <= core - wall + 1e-9
     )
     assert(gerotor_outer_diameter(g) >= least_rim - 2e-9,
         str("trochoid: the tooth spaces break through the rim: outer_diameter must be at least ",
