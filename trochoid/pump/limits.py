@@ -54,14 +54,15 @@ def _size(rotors: Rotors) -> Iterator[Finding]:
             remedy={"eccentricity": None},
         )
     if rotors.eccentricity < LEAST_ECCENTRICITY * (1 - 1e-9):
-        roomy = Rotors(design, 1.01 * max(LEAST_ECCENTRICITY, design.clearance))
+        roomy = 1.01 * max(LEAST_ECCENTRICITY, design.clearance)
         yield Finding(
             "too-small",
             f"{_size_flag(rotors)} leaves {rotors.teeth} teeth an eccentricity of "
             f"{rotors.eccentricity:.3g} mm; the least is {LEAST_ECCENTRICITY:g} mm.",
             value=rotors.eccentricity,
             limit=LEAST_ECCENTRICITY,
-            remedy=_resized(rotors, roomy.eccentricity),
+            # A lobe circle that was given may be what leaves no room.
+            remedy=_DERIVED_LOBES if design.lobe_circle_radius else _resized(rotors, roomy),
         )
     if rotors.outer_diameter > LARGEST_DIAMETER:
         yield Finding(
