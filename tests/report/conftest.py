@@ -7,7 +7,15 @@ from playwright.sync_api import Page, sync_playwright
 from tests.judges import cli, program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
-SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+SOFTWARE_WEBGL = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+]
+# Drawing in software is slow.
+NO_WEBGL_UNLESS_ASKED = (
+    "if (!top.location.search) HTMLCanvasElement.prototype.getContext = () => null"
+)
 
 
 @dataclass
@@ -40,30 +48,32 @@ def report(tmp_path_factory):
     return made
 
 
-@pytest.fixture(scope="package")
-def browser():
+@pytest.fixture(scope="module")
+def tab():
+    """A phone's screen. The tests share it, because opening one costs more than most of them."""
     with sync_playwright() as playwright:
         path = program("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET + SOFTWARE_WEBGL)
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET + SOFTWARE_WEBGL)
+        page = browser.new_page(offline=True, viewport={"width": 360, "height": 740})
+        page.add_init_script(NO_WEBGL_UNLESS_ASKED)
+        seen = Visit(page)
+        page.on("pageerror", lambda error: seen.errors.append(error))
+        page.on("console", lambda note: note.type == "error" and seen.errors.append(note.text))
+        page.on("request", lambda request: seen.requests.append(request.url.partition("?")[0]))
+        yield seen
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a page on a phone's screen, paused and with no WebGL unless it is asked for."""
-    contexts = []
+def visit(tab):
+    """Opens a page, paused and with no WebGL unless it is asked for."""
 
-    def opened(path, webgl=False, **options):
-        defaults = {"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce"}
-        contexts.append(browser.new_context(offline=True, **defaults | options))
-        seen = Visit(contexts[-1].new_page())
-        if not webgl:  # drawing in software is slow
-            seen.page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
-        seen.page.on("pageerror", seen.errors.append)
-        seen.page.on("console", lambda note: note.type == "error" and seen.errors.append(note.text))
-        seen.page.on("request", lambda request: seen.requests.append(request.url))
-        seen.page.goto(path.as_uri())
-        return seen
+    def opened(path, webgl=False, reduced_motion="reduce"):
+        tab.errors.clear()
+        tab.requests.clear()
+        tab.page.emulate_media(reduced_motion=reduced_motion)
+        tab.page.goto(path.as_uri() + "?webgl" * webgl)
+        return tab
 
     yield opened
-    for context in contexts:
-        context.close()
+    if "?webgl" in tab.page.url:  # the viewer draws for as long as it is open
+        tab.page.goto("about:blank")

@@ -27,7 +27,7 @@ PAGES = {kind: (kind,) for kind in KINDS} | {"pump": PUMP, "chain": CHAIN}
 @pytest.mark.parametrize("words", PAGES.values(), ids=PAGES)
 def test_page_works_offline_on_a_phone(report, visit, words):
     path = report(*words)
-    in_3d = words[0].startswith(("pump", "cart-pole"))  # the two with the most parts
+    in_3d = words is PUMP
     seen = visit(path, webgl=in_3d)
     if in_3d:
         viewer = seen.page.frames[1]

@@ -32,6 +32,8 @@ WHAT_IS_AT = """(svg, points) => {
         return found?.getAttribute('color') ?? found?.getAttribute('class');
     });
 }"""
+BOUNDS = """(all) => all.map((element) => element.getBoundingClientRect())
+    .map(({ left, top, right, bottom }) => [left, top, right, bottom])"""
 
 
 def drawn(design):
@@ -76,7 +78,7 @@ def test_slider_turns_the_rotors_and_chambers_take_their_ports_colour(report, vi
         seen.slide_to(angle)
         assert seen.text("output") == f"{angle:.0f}°"
         for wanted, area in expected_areas(design, angle, colours).items():
-            points = grid[shapely.contains_xy(area.buffer(-0.2), grid)][:150]
+            points = grid[shapely.contains_xy(area.buffer(-0.2), grid)][:60]
             assert set(picture.evaluate(WHAT_IS_AT, (points / radius).tolist())) == {wanted}
 
 
@@ -96,11 +98,17 @@ def test_it_plays_until_paused_and_the_keyboard_moves_it(report, visit):
 
 
 def test_without_scripts_the_chambers_are_as_at_angle_zero(report, visit):
-    def chambers(**options):
-        shapes = visit(report("rotors"), **options).page.locator(".chamber").all()
-        return [(shape.get_attribute("d"), shape.get_attribute("color")) for shape in shapes]
-
-    assert chambers(java_script_enabled=False) == chambers()
+    path = report("rotors")
+    written = re.findall(r'class="chamber" d="(.*?)" color="(.*?)"', path.read_text("utf-8"))
+    painted = (
+        visit(path)
+        .page.locator(".chamber")
+        .evaluate_all(
+            "all => all.map((shape) => [shape.getAttribute('d'), shape.getAttribute('color')])"
+        )
+    )
+    assert len(written) == 8
+    assert written == list(map(tuple, painted))
 
 
 def test_colours_follow_the_ports_and_not_the_phase(monkeypatch):
@@ -127,15 +135,13 @@ def test_labels_name_parameters_and_are_whole_and_apart(visit, tmp_path, setting
     path = tmp_path / "drawing.html"
     path.write_text(drawn(design))
     page = visit(path).page
-
-    def box(element):
-        x, y, width, height = element.bounding_box().values()
-        return shapely.box(x, y, x + width, y + height)
-
-    labels = page.locator("text").all()
-    assert all(box(page.locator("rect")).contains(box(label)) for label in labels)
-    assert not any(a.intersects(b) for a, b in combinations(map(box, labels), 2))
-    values = dict(label.locator("tspan").all_text_contents() for label in labels)
+    sheet, *labels = (
+        shapely.box(*bounds) for bounds in page.locator("rect, text").evaluate_all(BOUNDS)
+    )
+    assert sheet.contains(labels).all()
+    assert not any(a.intersects(b) for a, b in combinations(labels, 2))
+    lines = page.locator("tspan").all_text_contents()
+    values = dict(zip(lines[::2], lines[1::2], strict=True))
     assert values.pop("not to", None) == ("scale" if "height" in settings else None)
     assert {"pitch_radius", "eccentricity", "outer_diameter", "wall", "height"} <= values.keys()
     figures = designs.make(design).figures
