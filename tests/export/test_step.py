@@ -241,9 +241,10 @@ def test_other_users_of_opencascade_neither_change_the_bytes_nor_lose_their_sett
         (lambda shape: shape - cylinder(2, -1, 99).moved(8), "but its mesh is"),
         (lambda shape: shape - Rectangle(0.01, 999).extruded(99, -1), "2 solids"),
         (lambda shape: shape - cylinder(999, -1, 99), "0 solids"),
+        (lambda shape: polygon((0, 0), (9, 9), (9, 0), (0, 4)).extruded(1), "invalid solid"),
         (lambda shape: Circle(-1).extruded(1), "could not make"),
     ],
-    ids=["wrong volume", "in two", "nothing left", "kernel raises"],
+    ids=["wrong volume", "in two", "nothing left", "crossed", "kernel raises"],
 )
 def test_a_wrong_solid_is_refused_and_nothing_is_written(damage, complaint, monkeypatch, tmp_path):
     monkeypatch.setattr(step, "to_brep", lambda shape, limit: brep.to_brep(damage(shape), limit))

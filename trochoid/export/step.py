@@ -53,8 +53,9 @@ def files(product: Product) -> dict[str, bytes]:
 def _checked(product: Product, part: Part) -> bytes:
     tolerance = product.design.tolerance
     try:
-        content = _dumps(_only_solid(to_brep(part.shape, tolerance)), part.name)
-        _verify(_loads(content), product.mesh(part).volume, tolerance)
+        # Checked before writing too: this reader mends faults that another would trip on.
+        content = _dumps(_valid_solid(to_brep(part.shape, tolerance)), part.name)
+        _match_volume(_valid_solid(_loads(content)), product.mesh(part).volume, tolerance)
     except Exception as error:
         # OpenCascade's exceptions share no base class in Python.
         if not isinstance(error, KernelError) and not type(error).__module__.startswith("OCP"):
@@ -104,15 +105,14 @@ def _loads(content: bytes) -> TopoDS_Shape:
     return reader.OneShape()
 
 
-def _verify(loaded: TopoDS_Shape, mesh_volume: float, tolerance: float) -> None:
-    solid = _only_solid(loaded)
-    if not BRepCheck_Analyzer(solid).IsValid():
-        raise KernelError("it reads back as an invalid solid")
+def _match_volume(solid: TopoDS_Shape, mesh_volume: float, tolerance: float) -> None:
     volume = _volume(solid)
     # Facets lie within the tolerance of a curved face, and exactly on a flat one.
     allowed = _curved_area(solid) * tolerance + _VOLUME_ROUNDING * mesh_volume
     if abs(volume - mesh_volume) > allowed:
-        raise KernelError(f"it reads back as {volume:.6g} mm³, but its mesh is {mesh_volume:.6g}")
+        raise KernelError(
+            f"it reads back as {volume:.6g} mm³, but its mesh is {mesh_volume:.6g} mm³"
+        )
 
 
 def _volume(solid: TopoDS_Shape) -> float:
@@ -132,10 +132,12 @@ def _curved_area(solid: TopoDS_Shape) -> float:
     return area
 
 
-def _only_solid(shape: TopoDS_Shape) -> TopoDS_Shape:
+def _valid_solid(shape: TopoDS_Shape) -> TopoDS_Shape:
     solids = list(_members(shape, TopAbs_SOLID))
     if len(solids) != 1:
         raise KernelError(f"it has {len(solids)} solids instead of one")
+    if not BRepCheck_Analyzer(solids[0]).IsValid():
+        raise KernelError("it is an invalid solid")
     return solids[0]
 
 

@@ -47,7 +47,7 @@ def to_brep(shape: shapes.Shape, tolerance: float) -> TopoDS_Shape:
     """Faces in z = 0 for a flat shape, solids for a solid one."""
     match shape:
         case shapes.Circle(radius):
-            return _face(_wire([_exact(Arc(0, radius, 0, 2 * math.pi), tolerance)]))
+            return _face(_wire([_curve(Arc(0, radius, 0, 2 * math.pi), tolerance)]))
         case shapes.Rectangle() | shapes.Polygon():
             (corners,) = loops(to_region(shape, tolerance))
             return _face(_polygon(corners))
@@ -121,15 +121,15 @@ def _wire(curves: Iterable[Geom_Curve]) -> TopoDS_Wire:
 
 
 def _outline_curves(outline: shapes.Outline, tolerance: float) -> list[Geom_Curve]:
-    half = [_exact(curve, tolerance) for curve in outline.half_tooth]
-    # Half a turn about the mirror line, then reversed: each arc still turns about the same axis.
+    half = [_curve(curve, tolerance) for curve in outline.half_tooth]
+    # In the plane, half a turn about the mirror line is the reflection.
     mirror = gp_Ax1(gp_Pnt(), gp_Dir(math.cos(outline.pitch / 2), math.sin(outline.pitch / 2), 0))
     tooth = half + [curve.Rotated(mirror, math.pi).Reversed() for curve in reversed(half)]
     turns = outline.pitch * np.arange(outline.teeth)
     return [curve.Rotated(gp.OZ_s(), turn) for turn in turns for curve in tooth]
 
 
-def _exact(curve: Curve, tolerance: float) -> Geom_Curve:
+def _curve(curve: Curve, tolerance: float) -> Geom_Curve:
     match curve:
         case Line(start, end):
             return GC_MakeSegment(_point(start), _point(end)).Value()
