@@ -93,6 +93,7 @@ def test_the_parts_list_names_stock_items(built):
     "teeth",
     [
         {"outer_teeth": 3},
+        {"outer_teeth": 4, "split": 0.95},
         {"outer_teeth": 7, "split": 0.3},
         {"outer_teeth": 4, "profile": "circular"},
         {"outer_teeth": 9, "profile": "circular", "lobe_radius": 2},

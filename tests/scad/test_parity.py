@@ -126,7 +126,7 @@ def test_ports_agree(seed, tmp_path):
     draw = random.Random(seed)
     chosen = {"outer_teeth": 3 + seed, "pitch_radius": round(draw.uniform(15, 40), 2)}
     lobed = {"profile": "circular", "lobe_radius": round(draw.uniform(1.5, 4), 2)}
-    chosen |= lobed if seed % 2 else {"split": round(draw.uniform(0.2, 0.8), 2)}
+    chosen |= lobed if seed % 2 else {"split": round(draw.uniform(0.8, 0.95) / (1 + seed // 4), 2)}
     rotors = size_rotors(trochoid.Gerotor(**chosen))
     port = draw.choice(["inlet", "outlet", "both"])
     render(f'{USE}linear_extrude(1) gerotor_ports_2d({call(chosen)}, "{port}");', tmp_path)

@@ -101,7 +101,8 @@ def _lobes(rotors: Rotors) -> Iterator[Finding]:
     if rotors.loop_ratio > _LARGEST_LOOP_RATIO:
         limit = _LARGEST_LOOP_RATIO * rotors.lobe_circle_radius / rotors.teeth
         works = largest(lambda e: not _is_undercut(Rotors(design, e)), limit / 3, limit)
-        sized = design.tooth_size_given and not _is_undercut(Rotors(design, works))
+        possible = works >= LEAST_ECCENTRICITY and not _is_undercut(Rotors(design, works))
+        sized = design.tooth_size_given and possible
         yield Finding(
             "curve-loops",
             f"{_size_flag(rotors)} makes the inner rotor's curve loop: with "
@@ -124,7 +125,7 @@ def _lobes(rotors: Rotors) -> Iterator[Finding]:
             remedy={"lobe_radius": round_down(0.97 * limit)}
             if design.lobe_radius and limit > max(2 * LEAST_LOBE, sharpest / 2)
             else {
-                "lobe_radius": None,
+                **_DERIVED_LOBES,
                 "clearance": round_down(min(design.clearance, sharpest / 4)),
             },
         )

@@ -22,21 +22,22 @@ def land_edges(rotors: Rotors) -> tuple[complex, complex]:
     Each land just covers the chamber that lies across the X axis there.
     """
     far = complex(seals(rotors, np.array(math.pi))[0])
+    # A tooth space can be wider than its two seals: at a fat epicycloid, or behind slim lobes.
+    widest = cavity_outline(rotors).half_tooth[0 if rotors.is_cycloid else 1]
+    space = float(widest.at(np.linspace(0, 1, 33)).imag.max())
+
+    def edge(x: float, reach: float) -> complex:
+        return complex(x, max(reach + _OVERLAP + rotors.design.tolerance, LEAST_LAND / 2))
+
     if rotors.is_cycloid:
         # The seal in mesh runs round the two rolling circles.
-        reach = max(rotors.epicycloid_radius, rotors.hypocycloid_radius)
-        near, pocket = complex(rotors.outer_tip_radius, reach), 0.0
+        near = edge(
+            rotors.outer_tip_radius, max(rotors.epicycloid_radius, rotors.hypocycloid_radius)
+        )
     else:
-        near = complex(seals(rotors, np.array(0.0))[1])
-        # Behind slim lobes, a tooth space can be wider than its two seals.
-        fillet = cavity_outline(rotors).half_tooth[1]
-        pocket = float(fillet.at(np.linspace(0, 1, 33)).imag.max())
-
-    def edge(seal: complex) -> complex:
-        covering = max(seal.imag, pocket) + _OVERLAP + rotors.design.tolerance
-        return complex(seal.real, max(covering, LEAST_LAND / 2))
-
-    return edge(far), edge(near)
+        seal = complex(seals(rotors, np.array(0.0))[1])
+        near = edge(seal.real, max(seal.imag, space))
+    return edge(far.real, max(far.imag, space)), near
 
 
 def beyond_lands(rotors: Rotors, side: int) -> Shape:

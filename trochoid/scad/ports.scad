@@ -60,9 +60,10 @@ function _trochoid_land_edges(g) =
                 [gerotor_outer_tip_radius(g), max(hypo, _trochoid_epicycloid_radius(g))]
             ]
             : [_trochoid_lobe_contact(g, 180 - half), _trochoid_lobe_contact(g, half)],
-        // Behind slim lobes, a tooth space can be wider than its two seals.
-        pocket = _trochoid_is_cycloid(g) ? 0 : let (fillet = _trochoid_lobed_curves(g)[1])
-            max([for (i = [0 : 32]) fillet(i / 32).y]),
+        // A tooth space can be wider than its two seals: at a fat epicycloid, or behind slim lobes.
+        widest = _trochoid_cavity_curves(g)[_trochoid_is_cycloid(g) ? 0 : 1],
+        space = max([for (i = [0 : 32]) widest(i / 32).y]),
+        spaces = [space, _trochoid_is_cycloid(g) ? 0 : space],
         overlap = 0.02 + _trochoid_get(g, "tolerance")
     )
-    [for (seal = seals) [seal.x, max(max(seal.y, pocket) + overlap, 0.6)]];
+    [for (i = [0, 1]) [seals[i].x, max(max(seals[i].y, spaces[i]) + overlap, 0.6)]];
