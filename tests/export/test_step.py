@@ -103,13 +103,10 @@ def test_each_default_part_is_one_named_valid_solid_in_mm(kind, part, default_bu
 
 
 @pytest.mark.parametrize(("kind", "part"), DEFAULT_PARTS)
-def test_each_default_part_has_the_place_and_volume_of_its_stl(kind, part, default_build, request):
+def test_each_default_part_has_the_place_and_volume_of_its_stl(kind, part, default_build):
     path = default_build(kind) / f"{part}.step"
     ours, stl = tessellated(read(path)), trimesh.load_mesh(path.with_suffix(".stl"))
     assert ours.bounds == pytest.approx(stl.bounds, abs=0.012)
-    if part.endswith("_spacer") or part in ("fit_peg", "rod_cap"):
-        reason = "the STL has under 58 facets to a circle, which alone is over 0.2% of its area"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     assert ours.volume == pytest.approx(stl.volume, rel=0.002)
 
 

@@ -35,8 +35,8 @@ class Lowering:
 
     def __call__(self, shape: shapes.Shape) -> OpenSCADObject:
         match shape:
-            case shapes.Circle(radius):
-                return _call("circle", r=radius, _fn=circle_facets(radius, self.tolerance))
+            case shapes.Circle(radius, least):
+                return _call("circle", r=radius, _fn=circle_facets(radius, self.tolerance, least))
             case shapes.Rectangle(width, depth):
                 return _call("square", size=(width, depth), center=True)
             case shapes.Polygon(points):

@@ -39,7 +39,9 @@ def to_solid(shape: shapes.Shape, tolerance: float) -> Manifold:
 
 
 def revolve_facets(shape: shapes.Revolve, tolerance: float) -> int:
-    return circle_facets(to_region(shape.region, tolerance).bounds[2], tolerance)
+    return circle_facets(
+        to_region(shape.region, tolerance).bounds[2], tolerance, shape.least_facets
+    )
 
 
 @lru_cache(maxsize=32)

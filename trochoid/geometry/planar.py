@@ -19,8 +19,8 @@ Region: TypeAlias = shapely.Geometry
 @lru_cache(maxsize=256)
 def to_region(shape: shapes.Shape, tolerance: float) -> Region:
     match shape:
-        case shapes.Circle(radius):
-            count = circle_facets(radius, tolerance)
+        case shapes.Circle(radius, least):
+            count = circle_facets(radius, tolerance, least)
             return shapely.Polygon(as_xy(Arc(0, radius, 0, 2 * np.pi).at(np.arange(count) / count)))
         case shapes.Rectangle(width, depth):
             return shapely.box(-width / 2, -depth / 2, width / 2, depth / 2)

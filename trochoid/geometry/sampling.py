@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from trochoid.geometry.curves import Curve, Floats, Points
-from trochoid.geometry.shapes import Outline
+from trochoid.geometry.shapes import FEWEST_FACETS, Outline
 
 SHORTEST_EDGE = 0.001
 MOST_FACETS = 20_000
@@ -25,10 +25,10 @@ def chord_limit(tolerance: float) -> float:
     return 0.99 * tolerance - min(0.09 * tolerance, 1e-4)
 
 
-def circle_facets(radius: float, tolerance: float) -> int:
+def circle_facets(radius: float, tolerance: float, least: int = FEWEST_FACETS) -> int:
     """A multiple of four, so that a circle keeps its full width along both axes."""
     half_step = math.acos(max(1 - chord_limit(tolerance) / radius, 0))
-    return 4 * max(3, math.ceil(math.pi / half_step / 4))
+    return max(least, 4 * math.ceil(math.pi / half_step / 4))
 
 
 def vertex_shares(curve: Curve, tolerance: float) -> Floats:

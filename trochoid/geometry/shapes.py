@@ -17,6 +17,10 @@ from trochoid.geometry.curves import Curve, Floats, Points
 
 Vector = tuple[float, float, float]
 
+FEWEST_FACETS = 12
+# For a small part that is nothing but circles: with this many, its volume is right to 0.2%.
+FINE_FACETS = 64
+
 
 @dataclass(frozen=True)
 class Pose:
@@ -83,6 +87,7 @@ class Shape:
 @dataclass(frozen=True, eq=False)
 class Circle(Shape):
     radius: float
+    least_facets: int = FEWEST_FACETS
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +133,7 @@ class Extrude(Shape):
 @dataclass(frozen=True, eq=False)
 class Revolve(Shape):
     region: Shape
+    least_facets: int = FEWEST_FACETS
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from trochoid import fasteners
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import Shape, polygon
+from trochoid.geometry.shapes import FINE_FACETS, Circle, Revolve, Shape, polygon
 from trochoid.hardware import BEARINGS, SCREWS, Bearing, Screw
 from trochoid.mechanisms import bought
 from trochoid.mechanisms.placing import Axis
@@ -93,7 +92,7 @@ class Hinge:
             (bore, 0), (foot, 0), (foot, 1), (nose, length - _NOSE), (nose, length), (bore, length)
         )
         note = f"{_SOLID} The narrow end meets the bearing."
-        return Part(name, section.revolved(), SPACER_COLOUR, note=note)
+        return Part(name, Revolve(section, FINE_FACETS), SPACER_COLOUR, note=note)
 
     @cached_property
     def _inner_spacer(self) -> Part:
@@ -105,5 +104,7 @@ class Hinge:
         return SHIELDS[self.bearing.name][0] - 0.4
 
     def _ring(self, name: str, length: float, note: str) -> Part:
-        outline = fasteners.ring(self._nose_diameter, self.axle_hole)
+        outline = Circle(self._nose_diameter / 2, FINE_FACETS) - Circle(
+            self.axle_hole / 2, FINE_FACETS
+        )
         return Part(name, outline.extruded(length), SPACER_COLOUR, outline, note)

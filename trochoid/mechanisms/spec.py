@@ -60,7 +60,7 @@ class RigParameters(Design):
     stand_mass: float | None = _weighed("all that stands still, with any ballast")
     # Past 0.1 mm, the facets of a bearing's seat would take more than any fit allows.
     tolerance: float = parameter(
-        0.03, Number("furthest that a facet may lie from the true curve", 0.001, 0.1)
+        0.025, Number("furthest that a facet may lie from the true curve", 0.001, 0.1)
     )
 
     def unused(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from trochoid.assembly import Assembly, Part, Piece
 from trochoid.findings import Finding
 from trochoid.geometry.lettering import lettering
 from trochoid.geometry.planar import to_region
-from trochoid.geometry.shapes import Circle, Pose, Shape, cylinder, rectangle, union
+from trochoid.geometry.shapes import FINE_FACETS, Circle, Pose, Shape, rectangle, union
 from trochoid.geometry.triangles import Mesh
 from trochoid.product import Inspection, Patch, Product
 from trochoid.pump.layout import bearing_for
@@ -54,7 +54,9 @@ def make(design: Coupons) -> Product:
     ).named("labels_2d")
     plate = section.extruded(_THICKNESS) + labels.extruded(1.6, _THICKNESS - 1)
     # The peg's head takes the squashed first layers, so that its pin is true.
-    peg = cylinder(_PEG + 5, 0, 2) + cylinder(_PEG, 1, 10)
+    peg = Circle(_PEG / 2 + 2.5, FINE_FACETS).extruded(2) + Circle(_PEG / 2, FINE_FACETS).extruded(
+        9, 1
+    )
     peg_place = (columns[0], top + _PEG + _WEB, 0)
     patches = [
         ("fit_plate", section, OUTER_COLOUR),
