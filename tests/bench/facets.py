@@ -8,6 +8,7 @@ import trochoid
 from tests import oracles
 from tests.judges import openscad
 from trochoid.file_checks import check_file
+from trochoid.findings import errors
 
 TEETH, ECCENTRICITY, TOLERANCE = 4, 5, 0.01
 TRUE = oracles.cycloid_rotor(TEETH, ECCENTRICITY, 0.5, steps=2000)
@@ -27,7 +28,7 @@ def rows(folder):
         ("triangle fan, 0.1° steps", equal_steps(450), fan),
     ]
     return [
-        (name, len(loop), error(loop), pieces(draw, loop, folder)) for name, loop, draw in methods
+        (name, len(loop), error(loop), verdict(draw, loop, folder)) for name, loop, draw in methods
     ]
 
 
@@ -47,9 +48,9 @@ def fan(points):
     return f"let (p = {points}) for (i = [1 : len(p)]) polygon([[0, 0], p[i - 1], p[i % len(p)]]);"
 
 
-def pieces(draw, loop, folder):
-    """With a bore, so that pieces which meet only at the centre count apart."""
+def verdict(draw, loop, folder):
+    """What `trochoid check` finds in OpenSCAD's extrusion of the outline, with a bore."""
     shape = draw(np.round(oracles.xy(loop), 12).tolist())
     (folder / "x.scad").write_text(f"linear_extrude(1) difference() {{ {shape} circle(2.5); }}")
-    found = check_file(openscad(folder / "x.scad", folder / "x.stl"))
-    return next((int(finding.value) for finding in found if finding.code == "bodies"), 1)
+    found = errors(check_file(openscad(folder / "x.scad", folder / "x.stl")))
+    return ", ".join(f"{finding.code} × {finding.value or 1}" for finding in found) or "valid"

@@ -94,9 +94,9 @@ def main():
         print("| Measure | Result | Target |\n|---|---|---|")
         for label, value, target, met in rows:
             print(f"| {label} | {value:.3g} | {target}{'' if met else ' MISSED'} |")
-        print("\n| Method | Facets | Worst error, mm | Pieces in OpenSCAD |\n|---|---|---|---|")
-        for method, count, error, pieces in facets.rows(folder):
-            print(f"| {method} | {count} | {error:.2g} | {pieces} |")
+        print("\n| Method | Facets | Worst error, mm | STL from OpenSCAD |\n|---|---|---|---|")
+        for method, count, error, verdict in facets.rows(folder):
+            print(f"| {method} | {count} | {error:.2g} | {verdict} |")
     return not all(met for *_, met in rows)
 
 

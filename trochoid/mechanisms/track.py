@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import Circle, Rectangle, Shape, polygon, union
+from trochoid.geometry.shapes import FINE_FACETS, Circle, Rectangle, Revolve, Shape, polygon, union
 from trochoid.hardware import SCREWS, Screw
 from trochoid.mechanisms import drive, stand
 from trochoid.mechanisms.hinge import SPACER_COLOUR, Hinge
@@ -170,7 +170,9 @@ def _idler(axis: Axis) -> list[Piece]:
     note = "Print solid. The narrow end meets the idler."
     return [
         axis.put(
-            Part("idler_spacer", section.revolved(), SPACER_COLOUR, note=note), _PLATE, length
+            Part("idler_spacer", Revolve(section, FINE_FACETS), SPACER_COLOUR, note=note),
+            _PLATE,
+            length,
         ),
         axis.put(drive.idler(), back, drive.IDLER_WIDTH),
         *axis.bolt(_IDLER_AXLE, back + drive.IDLER_WIDTH, 0),
