@@ -15,6 +15,10 @@ class Bearing:
     width: float
     grams: float
 
+    @property
+    def description(self) -> str:
+        return f"{self.name} ball bearing, {self.bore:g} × {self.diameter:g} × {self.width:g} mm"
+
 
 BEARINGS = {
     bearing.name: bearing

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -51,9 +52,7 @@ def to_mesh(shape: shapes.Shape, tolerance: float) -> Mesh:
     if not _is_prism(shape):
         # Booleans leave edges so short that single precision would fuse their ends.
         solid = solid.simplify(min(tolerance / 20, 5e-4))
-    raw = solid.to_mesh64()
-    mesh = Mesh(np.array(raw.vert_properties)[:, :3], np.array(raw.tri_verts, dtype=np.int64))
-    return _in_fixed_order(without_slivers(mesh))
+    return _in_fixed_order(without_slivers(Mesh.from_solid(solid)))
 
 
 def section_region(section: CrossSection) -> Region:
@@ -63,6 +62,18 @@ def section_region(section: CrossSection) -> Region:
         shell, *holes = sorted(piece.to_polygons(), key=lambda loop: -shapely.Polygon(loop).area)
         parts.append(shapely.make_valid(shapely.Polygon(shell, holes), method="structure"))
     return shapely.union_all(parts)
+
+
+def centre_of(solid: Manifold) -> tuple[float, ...]:
+    """The middle of its bounding box."""
+    return tuple(np.reshape(solid.bounding_box(), (2, 3)).mean(axis=0).tolist())
+
+
+def thick_lumps(shared: Manifold, film: float) -> Iterator[tuple[float, tuple[float, ...]]]:
+    """Depth and place of each real overlap. Parts that only touch share a film, by their facets."""
+    for lump in shared.decompose():
+        if lump.volume() > 1e-6 and (depth := 2 * lump.volume() / lump.surface_area()) > film:
+            yield depth, centre_of(lump)
 
 
 def _is_prism(shape: shapes.Shape) -> bool:

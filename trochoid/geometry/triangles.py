@@ -31,6 +31,11 @@ class Mesh:
         _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
         return cls(corners[first], inverse.reshape(-1, 3))
 
+    @classmethod
+    def from_solid(cls, solid: Manifold) -> Mesh:
+        raw = solid.to_mesh64()
+        return cls(np.array(raw.vert_properties)[:, :3], np.array(raw.tri_verts, dtype=np.int64))
+
     @cached_property
     def triangles(self) -> Floats:
         return self.vertices[self.faces]

@@ -11,7 +11,7 @@ import shapely
 
 from trochoid.findings import Finding
 from trochoid.geometry.curves import Floats
-from trochoid.geometry.mesh import section_region
+from trochoid.geometry.mesh import centre_of, section_region
 from trochoid.geometry.planar import Region, gap, polygons
 from trochoid.geometry.sampling import SHORTEST_EDGE
 from trochoid.geometry.triangles import THINNEST_TRIANGLE, Mesh
@@ -123,7 +123,7 @@ def _solid_findings(mesh: Mesh) -> list[Finding]:
     findings = []
     shells = sorted(mesh.solid.decompose(), key=lambda shell: abs(shell.volume()))
     if len(shells) > 1:
-        findings.append(_bodies(len(shells), np.reshape(shells[0].bounding_box(), (2, 3)).mean(0)))
+        findings.append(_bodies(len(shells), centre_of(shells[0])))
     # A slit runs along the axis of extrusion: the one that most surface is square or parallel to.
     areas = np.linalg.norm(mesh.area_vectors, axis=1, keepdims=True)
     cosines = np.abs(mesh.area_vectors) / np.maximum(areas, 1e-300)

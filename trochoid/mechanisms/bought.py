@@ -30,7 +30,7 @@ class BearingItem(RunningItem):
 def ball_bearing(size: Bearing) -> BearingItem:
     return BearingItem(
         f"bearing_{size.name}",
-        f"{size.name} ball bearing, {size.bore:g} × {size.diameter:g} × {size.width:g} mm",
+        size.description,
         ring(size.diameter, size.bore).extruded(size.width),
         size.grams,
         BRIGHT,

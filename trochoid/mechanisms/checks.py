@@ -11,7 +11,7 @@ from manifold3d import Manifold
 
 from trochoid.assembly import Part
 from trochoid.findings import Finding
-from trochoid.geometry.mesh import section_region
+from trochoid.geometry.mesh import section_region, thick_lumps
 from trochoid.geometry.triangles import Mesh
 from trochoid.mechanisms import limits, sweeps
 from trochoid.mechanisms.bought import BearingItem, RunningItem
@@ -71,11 +71,8 @@ def _overlaps(rig: Rig, solids: Sequence[Solid]) -> Iterator[Finding]:
 
 
 def _overlap(shared: Manifold, allowed: float, message: str) -> Iterator[Finding]:
-    """Facets and press fits share a film. Anything thicker is a fault."""
-    for lump in shared.decompose():
-        if lump.volume() > 1e-6 and (depth := 2 * lump.volume() / lump.surface_area()) > allowed:
-            where = tuple(np.reshape(lump.bounding_box(), (2, 3)).mean(axis=0).tolist())
-            yield Finding("collision", message, value=-depth, limit=-allowed, location=where)
+    for depth, where in thick_lumps(shared, allowed):
+        yield Finding("collision", message, value=-depth, limit=-allowed, location=where)
 
 
 def _below_the_floor(rig: Rig, solids: Sequence[Solid]) -> Iterator[Finding]:

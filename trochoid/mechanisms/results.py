@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 
 from trochoid.assembly import Bought
-from trochoid.geometry.curves import Floats
 from trochoid.geometry.mesh import section_region
-from trochoid.mass import GRAVITY, KILOGRAMS_PER_GRAM, METRES_PER_MM
+from trochoid.mass import KILOGRAMS_PER_GRAM, METRES_PER_MM
 from trochoid.mechanisms.checks import inspect_rig
+from trochoid.mechanisms.motion.chain import Cart, Chain, Link
+from trochoid.mechanisms.motion.dynamics import Equations
 from trochoid.mechanisms.rig import Rig
 from trochoid.product import Figures, Patch, Physics, Product
 
@@ -32,7 +33,7 @@ def rig_product(rig: Rig) -> Product:
         | {
             "links": links,
             "stand_mass_kg": rig.bodies[None].mass,
-            "frequencies_hz": frequencies(list(links.values()), drive_mass).tolist(),
+            "frequencies_hz": frequencies(list(links.values()), drive_mass),
         },
         preview=_front_view(rig),
         inspect=partial(inspect_rig, rig),
@@ -63,23 +64,20 @@ def _link_figures(rig: Rig) -> dict[str, Figures]:
     return links
 
 
-def frequencies(links: list[Figures], drive_mass: float) -> Floats:
-    """Of small undamped swings about hanging, in absolute angles."""
-    hinged = [link for link in links if "length_m" in link]
-    mass, length, centre, inertia = (
-        np.array([link[name] for link in hinged])
-        for name in ("mass_kg", "length_m", "centre_m", "inertia_kg_m2")
-    )
-    # How far each link's centre (row) moves sideways for a radian of each angle (column).
-    levers = np.tril(np.tile(length, (len(hinged), 1)), -1) + np.diag(centre)
-    moments = mass @ levers
-    kinetic = levers.T @ (mass[:, None] * levers) + np.diag(inertia)
-    if len(hinged) < len(links):
-        # A free cart recoils so as to keep the momentum zero, which takes out its own mode.
-        kinetic -= np.outer(moments, moments) / (sum(x["mass_kg"] for x in links) + drive_mass)
-    stiffness = np.sqrt(GRAVITY * moments)
-    periods = 2 * np.pi * np.sqrt(np.linalg.eigvalsh(kinetic / np.outer(stiffness, stiffness)))
-    return np.sort(1 / periods)
+def frequencies(links: list[Figures], drive_mass: float) -> list[float]:
+    """Of small undamped swings about hanging. Only a cart has no length."""
+    hinged = [
+        Link(
+            mass=x["mass_kg"],
+            length=x["length_m"],
+            centre=x["centre_m"],
+            inertia=x["inertia_kg_m2"],
+        )
+        for x in links
+        if "length_m" in x
+    ]
+    cart = None if "length_m" in links[0] else Cart(mass=links[0]["mass_kg"], drive_mass=drive_mass)
+    return Equations(Chain(links=hinged, cart=cart)).frequencies_hz()
 
 
 def _front_view(rig: Rig) -> tuple[Patch, ...]:

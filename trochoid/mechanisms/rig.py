@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from trochoid.assembly import Assembly
 from trochoid.geometry.mesh import to_solid
 from trochoid.geometry.shapes import Vector
@@ -41,14 +39,10 @@ class Rig:
     @cached_property
     def meshes(self) -> dict[str, Mesh]:
         """Of every item, made or bought, by name."""
-        raw = {
-            item.name: to_solid(item.shape, self.design.tolerance).to_mesh64()
+        return {
+            item.name: Mesh.from_solid(to_solid(item.shape, self.design.tolerance))
             for item in self.assembly.counts()
             if item.shape
-        }
-        return {
-            name: Mesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts, dtype=np.int64))
-            for name, mesh in raw.items()
         }
 
     @cached_property

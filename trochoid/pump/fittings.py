@@ -65,7 +65,7 @@ def _on_the_shaft(layout: Layout, step: float) -> Iterator[Piece]:
     yield Piece(seal, Pose((axis, 0, -layout.seal_floor - seal_width)), explode=(0, 0, -2.2 * step))
     ball_bearing = Bought(
         f"bearing_{bearing.name}",
-        f"{bearing.name} ball bearing, {diameter:g} × {bearing.diameter:g} × {bearing.width:g} mm",
+        bearing.description,
         fasteners.ring(bearing.diameter, diameter).extruded(bearing.width),
         colour=BRIGHT,
         note="Fix the shaft in it with retaining compound.",

@@ -12,7 +12,7 @@ from manifold3d import Manifold, OpType
 
 from trochoid.assembly import Assembly, Part, Piece
 from trochoid.findings import Finding
-from trochoid.geometry.mesh import section_region, to_solid
+from trochoid.geometry.mesh import section_region, thick_lumps, to_solid
 from trochoid.geometry.planar import Region, polygons
 from trochoid.geometry.triangles import Mesh
 from trochoid.geometry.validity import THIN_WALL, wall_findings
@@ -193,10 +193,6 @@ def _collisions(
     hardware = Manifold.batch_boolean([solid(piece) for piece in bought], OpType.Add)
     pairs += [(piece.item.name, "a bought part", solid(piece), hardware) for piece in made]
     for name, other, first, second in pairs:
-        for overlap in (first ^ second).decompose():
-            # Parts that only touch overlap by their facets.
-            if (depth := 2 * overlap.volume() / max(overlap.surface_area(), 1e-9)) > tolerance:
-                where = tuple(np.reshape(overlap.bounding_box(), (2, 3)).mean(axis=0).tolist())
-                message = f"{name} runs into {other}, by about {depth:.2g} mm."
-                yield Finding("collision", message, value=depth, limit=tolerance, location=where)
-                break
+        for depth, where in itertools.islice(thick_lumps(first ^ second, tolerance), 1):
+            message = f"{name} runs into {other}, by about {depth:.2g} mm."
+            yield Finding("collision", message, value=depth, limit=tolerance, location=where)

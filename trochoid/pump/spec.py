@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from trochoid.hardware import SCREWS
+from trochoid.hardware import LIP_SEALS, SCREWS
 from trochoid.parameters import Choice, Design, Number, parameter
 
 DEFAULT_PITCH_RADIUS = 20.0
@@ -33,6 +33,9 @@ PROCESSES = {
 }
 _SHAFT_SHAPE = Choice(
     "the shaft's section; keyways follow DIN 6885", ("d", "round", "hex", "keyed")
+)
+_STOCK_SHAFT = Number(
+    f"the pump's shaft: {', '.join(map(str, LIP_SEALS))}", min(LIP_SEALS), max(LIP_SEALS)
 )
 _PROCESS = Choice("how the parts are made, which sets the default fits", tuple(PROCESSES))
 
@@ -140,6 +143,7 @@ class Pump(RotorParameters):
     kind: ClassVar[str] = "pump"
     tooth_sizes: ClassVar[tuple[str, ...]] = (*RotorParameters.tooth_sizes, "displacement", "flow")
 
+    shaft_diameter: float = parameter(5.0, _STOCK_SHAFT)
     displacement: float | None = parameter(
         None, Number("size: what one turn of the shaft moves", 0.001, 5000, "cc")
     )
@@ -192,7 +196,7 @@ class Coupons(Design):
 
     kind: ClassVar[str] = "coupons"
 
-    shaft_diameter: float = parameter(5.0, Number("the pump's shaft", 4, 20))
+    shaft_diameter: float = parameter(5.0, _STOCK_SHAFT)
     shaft_shape: str = parameter("d", _SHAFT_SHAPE)
     process: str = parameter("filament", _PROCESS)
     clearance_step: float | None = _fit("the holes have 1 to 5 times this gap", 0.01, 0.2)
