@@ -1,10 +1,11 @@
 import tomllib
+from dataclasses import asdict
 
 import pytest
 
 import trochoid
 from tests.judges import ROOT, cli, snapshot
-from trochoid import design_file
+from trochoid import design_file, motion
 
 
 def rebuilt(tmp_path, text, *flags):
@@ -26,6 +27,14 @@ def test_files_saved_by_released_versions_open_whole(path):
     opened = tomllib.loads(design_file.dumps(trochoid.load(path)).decode())
     assert opened.items() >= saved.items()
     assert trochoid.check(trochoid.load(path)).ok
+
+
+def test_a_chain_saved_by_a_released_version_opens_whole():
+    path = ROOT / "tests/saved/chains/format1_chain.toml"
+    saved, chain = tomllib.loads(path.read_text()), asdict(motion.load_chain(path))
+    assert list(chain["links"]) == saved["link"]
+    for key in ("gravity", "cart", "stand"):
+        assert chain[key] == saved[key]
 
 
 def test_a_windows_file_with_no_format_line(tmp_path):

@@ -15,6 +15,7 @@ from trimesh.visual.texture import TextureVisuals
 from trochoid.assembly import Bought, Part
 from trochoid.geometry.mesh import to_solid
 from trochoid.geometry.shapes import Pose
+from trochoid.geometry.triangles import Mesh
 from trochoid.product import Product
 from trochoid.report import markup
 
@@ -64,7 +65,7 @@ def scene(product: Product) -> trimesh.Scene:
 
 def _mesh(item: Part | Bought, tolerance: float) -> trimesh.Trimesh:
     assert item.shape
-    raw = to_solid(item.shape, tolerance).to_mesh64()
+    mesh = Mesh.from_solid(to_solid(item.shape, tolerance))
     material = PBRMaterial(
         baseColorFactor=[*np.multiply(to_rgb(item.colour), _DIMMING), 1.0],
         emissiveFactor=np.multiply(to_rgb(item.colour), _GLOW),
@@ -72,8 +73,8 @@ def _mesh(item: Part | Bought, tolerance: float) -> trimesh.Trimesh:
         roughnessFactor=1.0,
     )
     return trimesh.Trimesh(
-        np.array(raw.vert_properties),
-        np.array(raw.tri_verts),
+        mesh.vertices,
+        mesh.faces,
         visual=TextureVisuals(material=material),
         process=False,
     )
