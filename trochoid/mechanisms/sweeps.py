@@ -108,7 +108,7 @@ def fixed_overlaps(
     apart = (boxes[:, None, 0] - boxes[None, :, 1]).max(axis=2)
     seen = set()
     for i, j in np.argwhere(np.triu(np.maximum(apart, apart.T) < -allowed, 1)):
-        one, other = solids[i], solids[j]
+        one, other = solids[int(i)], solids[int(j)]
         # Most pairs are a screw in its nut or washer, as elsewhere; one of each will do.
         relative = np.linalg.solve(one.matrix, other.matrix).round(6) + 0.0
         pair = (one.name, other.name, relative.tobytes())

@@ -30,7 +30,7 @@ def chamber_area(design: Gerotor | Pump, shaft_angle: ArrayLike) -> Floats:
     opens from nothing a little before that and closes a little after; other angles wrap round.
     """
     rotors = _checked_rotors(design)
-    phase = np.radians(shaft_angle) * (rotors.teeth - 1) / rotors.teeth
+    phase = np.radians(np.asarray(shaft_angle, dtype=float)) * (rotors.teeth - 1) / rotors.teeth
     born, gone = flow.chamber_life(rotors)
     alive = (born <= phase) & (phase <= gone)
     return flow.swept_area(rotors, np.where(alive, phase, phase % (2 * math.pi)))
@@ -38,7 +38,7 @@ def chamber_area(design: Gerotor | Pump, shaft_angle: ArrayLike) -> Floats:
 
 def flow_rate(design: Gerotor | Pump, shaft_angle: ArrayLike) -> Floats:
     """The ideal flow in cc per turn at shaft angles in degrees. Its mean is the displacement."""
-    return flow.flow(_checked_rotors(design), np.radians(shaft_angle))
+    return flow.flow(_checked_rotors(design), np.radians(np.asarray(shaft_angle, dtype=float)))
 
 
 def performance(layout: Layout) -> Inspection:
