@@ -30,11 +30,13 @@ def circular_inner(outer_teeth, eccentricity, circle, offset, steps=2000):
     return carrier + arm - offset * normal / abs(normal)
 
 
-def facet_bound(dense, tolerance):
-    """∮ sqrt(|κ| / (8·tolerance)) ds."""
+def facet_bound(dense, tolerance, inset=0):
+    """∮ sqrt(|κ| / (8·tolerance)) ds, of a loop moved inward by `inset`."""
     steps = np.roll(dense, -1) - dense
-    bends = abs(np.angle(steps / np.roll(steps, 1)))
-    return np.sqrt(bends * (abs(steps) + abs(np.roll(steps, 1))) / 2 / (8 * tolerance)).sum()
+    bends = np.angle(steps / np.roll(steps, 1))
+    # A stretch that the inset turns backward is trimmed away.
+    lengths = np.maximum((abs(steps) + abs(np.roll(steps, 1))) / 2 - inset * bends, 0)
+    return np.sqrt(abs(bends) * lengths / (8 * tolerance)).sum()
 
 
 def distances(points, loop):

@@ -78,6 +78,7 @@ def boxes(offset):
         (box_with(lambda faces: faces[1:]), {"open"}),
         (box_with(lambda faces: faces[:, ::-1]), {"inside-out"}),
         (box_with(lambda faces: np.r_[faces[:1, ::-1], faces[1:]]), {"winding"}),
+        (box_with(lambda faces: np.r_[faces, [[0, 0, 1]]]), set()),
         (boxes([3, 0, 0]), {"bodies"}),
         (boxes([1, 1, 0]), {"non-manifold"}),
     ],

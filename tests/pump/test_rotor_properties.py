@@ -69,7 +69,7 @@ def assert_true_cycloids(teeth, cavity, design, figures):
         depths = oracles.distances(probes, true)
         depths[~shapely.contains_xy(shapely.Polygon(oracles.xy(true)), oracles.xy(probes))] *= -1
         assert abs(depths - inset).max() <= tolerance
-        assert len(loop) <= 1.1 * oracles.facet_bound(true, tolerance) + 4 * n
+        assert len(loop) <= 1.1 * oracles.facet_bound(true, tolerance, inset) + 4 * n
 
 
 def assert_true_lobes(teeth, cavity, design, figures):

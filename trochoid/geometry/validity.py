@@ -27,7 +27,10 @@ _SLIT_ADVICE = "A fan of triangles leaves these: draw each outline as one polygo
 def mesh_findings(mesh: Mesh) -> list[Finding]:
     if not len(mesh.faces) or not np.isfinite(mesh.vertices).all():
         return [Finding("empty", "There are no usable triangles. Export the part again.")]
-    findings = _surface_findings(mesh) or _solid_findings(mesh)
+    # A triangle with two corners at one point is a sliver, but no hole in the surface.
+    surface = Mesh(mesh.vertices, mesh.faces[(mesh.faces != mesh.faces[:, [1, 2, 0]]).all(axis=1)])
+    surface = mesh if len(surface.faces) == len(mesh.faces) else surface
+    findings = _surface_findings(surface) or _solid_findings(surface)
     thin = mesh.thicknesses < THINNEST_TRIANGLE
     if thin.any():
         worst = mesh.thicknesses.argmin()
