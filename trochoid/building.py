@@ -34,9 +34,9 @@ def build(
 
 
 def check(design: Design) -> Result:
-    """Everything that `build` does but the saving. A bad design gives `ok` False, not an error."""
+    """The checks of `build`, with nothing saved. A bad design gives `ok` False, not an error."""
     try:
-        return _prepare(design, ["stl"])[0]
+        return _checked_parts(designs.make(design), ["stl"])[0]
     except DesignError as error:
         return Result(design=design_file.as_table(design), findings=error.findings)
 
@@ -47,7 +47,9 @@ def build_from(
     """As `build`, for a design that came from the file `source`, which is never overwritten."""
     chosen, warnings = build_formats(formats, designs.KINDS[design.kind].is_rig)
     folder = Path("scad_out", design.kind) if output is None else output
-    result, files = _prepare(design, chosen)
+    product = designs.make(design)
+    result, files = _checked_parts(product, chosen)
+    files |= _companion_files(product, result, chosen)
     if design.kerf and "dxf" not in chosen:
         message = f"--kerf {design.kerf:g} is saved but changes only DXF. Add --format dxf."
         warnings.append(Finding("kerf-unused", message, "warning"))
@@ -58,8 +60,8 @@ def build_from(
     return replace(result, findings=result.findings + warnings, files=written)
 
 
-def _prepare(design: Design, formats: list[str]) -> tuple[Result, dict[str, bytes]]:
-    product = designs.make(design)
+def _checked_parts(product: Product, formats: list[str]) -> tuple[Result, dict[str, bytes]]:
+    design = product.design
     files: dict[str, bytes] = {}
     for name in formats:
         if name != "html":
@@ -67,14 +69,18 @@ def _prepare(design: Design, formats: list[str]) -> tuple[Result, dict[str, byte
     result = _inspect(product, files)
     if not result.ok:
         raise designs.with_remedies(type(design), design.settings(), result.findings)
-    files[f"{product.stem}.scad"] = scad.dumps(product)
-    files["preview.svg"] = svg.preview(product)
+    return result, files
+
+
+def _companion_files(product: Product, result: Result, formats: list[str]) -> dict[str, bytes]:
+    """What is saved beside the parts. No check reads these."""
+    files = {f"{product.stem}.scad": scad.dumps(product), "preview.svg": svg.preview(product)}
     if any(isinstance(item, Bought) for item in product.assembly.counts()):
         files["parts.csv"] = parts_list.dumps(product.assembly)
-    files[design_file.FILE_NAME] = design_file.dumps(design)
+    files[design_file.FILE_NAME] = design_file.dumps(product.design)
     if "html" in formats:
         files |= importlib.import_module(FORMATS["html"].writer).files(product, result)
-    return result, files
+    return files
 
 
 def _inspect(product: Product, files: dict[str, bytes]) -> Result:
