@@ -184,5 +184,9 @@ def hexagon(across_flats: float) -> Shape:
     return Polygon(tuple((corner.real, corner.imag) for corner in corners.tolist()))
 
 
+def holes(diameter: float, *centres: tuple[float, float]) -> Shape:
+    return union(Circle(diameter / 2).moved(x, y) for x, y in centres)
+
+
 def cylinder(diameter: float, bottom: float, top: float) -> Shape:
     return Circle(diameter / 2).extruded(top - bottom, bottom)

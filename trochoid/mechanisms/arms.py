@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import Circle, Shape, cylinder, hexagon, rectangle, union
+from trochoid.geometry.shapes import Circle, Shape, cylinder, hexagon, holes, rectangle, union
 from trochoid.hardware import SCREWS, Screw
 from trochoid.mechanisms.hinge import Hinge
-from trochoid.mechanisms.placing import Axis, holes, through_nut
+from trochoid.mechanisms.placing import Axis, through_nut
 from trochoid.mechanisms.spec import MOST_WEIGHTS, PendulumParameters
 
 WEIGHT = SCREWS["m8"]

@@ -9,11 +9,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import Circle, Rectangle, Shape, cylinder, polygon, rectangle, union
+from trochoid.geometry.shapes import (
+    Circle,
+    Rectangle,
+    Shape,
+    cylinder,
+    holes,
+    polygon,
+    rectangle,
+    union,
+)
 from trochoid.hardware import SCREWS
 from trochoid.mechanisms import drive
 from trochoid.mechanisms.hinge import SPACER_COLOUR, Hinge
-from trochoid.mechanisms.placing import Axis, along_x, chamfered, holes, through_nut
+from trochoid.mechanisms.placing import Axis, along_x, chamfered, through_nut
 from trochoid.mechanisms.track import BELT_CLAMP_ABOVE, CLAMP_SCREWS, ROD_DEPTH, SPLIT, Track
 
 LINK = "cart"

@@ -6,10 +6,10 @@ import math
 
 from trochoid.assembly import Bought
 from trochoid.fasteners import BRIGHT, DARK, STEEL, circle_area, ring
-from trochoid.geometry.shapes import Rectangle, Shape, cylinder, polygon
+from trochoid.geometry.shapes import Rectangle, Shape, cylinder, holes, polygon
 from trochoid.hardware import Bearing
 from trochoid.mechanisms.bought import ALUMINIUM, BearingItem, RunningItem
-from trochoid.mechanisms.placing import chamfered, corners, holes
+from trochoid.mechanisms.placing import chamfered, corners
 
 ROD = 8.0
 LM8UU = Bearing("LM8UU", ROD, 15, 24, 13)

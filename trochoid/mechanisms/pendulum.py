@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from trochoid.assembly import Assembly, Joint, Part, Piece
 from trochoid.findings import Finding, flag_with
-from trochoid.geometry.shapes import Circle, rectangle
+from trochoid.geometry.shapes import Circle, holes, rectangle
 from trochoid.hardware import SCREWS
 from trochoid.mechanisms import bought, stand
 from trochoid.mechanisms.arms import POCKET_PITCH, WEIGHT, Arms
 from trochoid.mechanisms.hinge import END_SPACER, Hinge
-from trochoid.mechanisms.placing import FORWARD, MAST_GRIP, Axis, holes, through_nut
+from trochoid.mechanisms.placing import FORWARD, MAST_GRIP, Axis, through_nut
 from trochoid.mechanisms.rig import Rig, Sizing
 
 _BASE_WIDTH = 200.0

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from trochoid import fasteners
 from trochoid.assembly import Bought, Part, Piece
-from trochoid.geometry.shapes import Circle, Pose, Shape, Vector, polygon, union
+from trochoid.geometry.shapes import Circle, Pose, Shape, Vector, polygon
 from trochoid.hardware import Screw
 from trochoid.mechanisms import bought
 
@@ -96,10 +96,6 @@ def through_nut(size: Screw, grip: float, tail: float = _THREAD_SHOWING) -> floa
     if length is None:
         raise ValueError(f"no {size.name} screw is made to grip {grip:g} mm")
     return length
-
-
-def holes(diameter: float, *centres: tuple[float, float]) -> Shape:
-    return union(Circle(diameter / 2).moved(x, y) for x, y in centres)
 
 
 def corners(x: float, y: float) -> list[tuple[float, float]]:

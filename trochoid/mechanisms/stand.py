@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import Rectangle, union
+from trochoid.geometry.shapes import Rectangle, holes, union
 from trochoid.hardware import SCREWS, Screw
 from trochoid.mechanisms import bought
 from trochoid.mechanisms.placing import (
@@ -21,7 +21,6 @@ from trochoid.mechanisms.placing import (
     chamfered,
     chamfered_corners,
     corners,
-    holes,
 )
 from trochoid.mechanisms.spec import LEAST_BASE_DEPTH, LEAST_BASE_WIDTH, RigParameters
 

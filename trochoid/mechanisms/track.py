@@ -9,11 +9,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trochoid.assembly import Part, Piece
-from trochoid.geometry.shapes import FINE_FACETS, Circle, Rectangle, Revolve, Shape, polygon, union
+from trochoid.geometry.shapes import (
+    FINE_FACETS,
+    Circle,
+    Rectangle,
+    Revolve,
+    Shape,
+    holes,
+    polygon,
+    union,
+)
 from trochoid.hardware import SCREWS, Screw
 from trochoid.mechanisms import drive, stand
 from trochoid.mechanisms.hinge import SPACER_COLOUR, Hinge
-from trochoid.mechanisms.placing import MAST_GRIP, RIGHT, Axis, along_x, chamfered, holes
+from trochoid.mechanisms.placing import MAST_GRIP, RIGHT, Axis, along_x, chamfered
 from trochoid.mechanisms.spec import CartPole
 
 ROD_DEPTH = 18.5  # of the rods and the belt: where the teeth of a pulley on the motor come

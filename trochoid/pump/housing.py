@@ -8,7 +8,7 @@ import numpy as np
 
 from trochoid.assembly import Part
 from trochoid.geometry.lettering import lettering
-from trochoid.geometry.shapes import Circle, Shape, cylinder, polygon, union
+from trochoid.geometry.shapes import Circle, Shape, cylinder, holes, polygon, union
 from trochoid.pump.layout import Layout, shaft_hole_radius
 from trochoid.pump.ports import SIDES, beyond_lands
 
@@ -17,7 +17,7 @@ _MARK_HEIGHT = 0.6
 
 
 def ring(layout: Layout) -> Part:
-    dowel_holes = _holes(layout.seat(layout.dowel_diameter), layout.dowels)
+    dowel_holes = _dowel_holes(layout, layout.dowels)
     section = (_blank(layout) - Circle(layout.pocket_radius) - dowel_holes).named("ring_2d")
     note = "Its height less the rotors' is the side clearance: lap with care."
     return Part("ring", section.extruded(layout.ring_height), "#8fb996", section, note)
@@ -73,19 +73,17 @@ def groove(layout: Layout) -> Shape:
 
 
 def _blank(layout: Layout) -> Shape:
-    holes = _holes(layout.screw.hole / 2, layout.bolts)
-    return (Circle(layout.body_radius) - holes).named("body_2d")
+    bolt_holes = holes(layout.screw.hole, *((c.real, c.imag) for c in layout.bolts))
+    return (Circle(layout.body_radius) - bolt_holes).named("body_2d")
 
 
-def _holes(radius: float, centres: list[complex]) -> Shape:
-    hole = Circle(radius)
-    return union(hole.moved(centre.real, centre.imag) for centre in centres)
+def _dowel_holes(layout: Layout, centres: list[complex]) -> Shape:
+    return holes(2 * layout.seat(layout.dowel_diameter), *((c.real, c.imag) for c in centres))
 
 
 def _face_cuts(layout: Layout, dowels: list[complex]) -> Shape:
-    holes = _holes(layout.seat(layout.dowel_diameter), dowels)
     return _sunk(groove(layout), layout.groove_depth).named("o_ring_groove") + _sunk(
-        holes, layout.dowel_depth
+        _dowel_holes(layout, dowels), layout.dowel_depth
     )
 
 
